@@ -1,0 +1,1 @@
+//! Levels: meshes, floor plans and maps.

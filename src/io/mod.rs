@@ -1,0 +1,10 @@
+//! Readers for levels, tables of agents and noises, and recordings. Coordinates stay `f64` until an
+//! [`Origin`](crate::Origin) shifts them.
+
+mod error;
+pub mod level;
+pub mod recording;
+pub mod table;
+mod text;
+
+pub use error::FileError;

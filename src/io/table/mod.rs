@@ -1,0 +1,1 @@
+//! Tables of agents and noises.

@@ -1,0 +1,123 @@
+//! Occluders as the host describes them.
+
+/// A thing that blocks sight and may muffle sound. Its values are checked when it joins a scene.
+///
+/// ```
+/// use crowdsense::Occluder;
+///
+/// let wall = Occluder::wall([[0.0, 0.0], [4.0, 0.0], [4.0, 3.0]]).with_transmission(0.2);
+/// let window = Occluder::wall([[4.0, 3.0], [4.0, 5.0]]).with_heights(1.0, 2.0).with_layers(0b10);
+/// let crate_ = Occluder::cuboid([1.0, 0.0, 1.0], [2.0, 1.0, 2.0]);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Occluder {
+    shape: Shape,
+    heights: Option<[f32; 2]>,
+    layers: u32,
+    transmission: f32,
+}
+
+/// The geometry of an [`Occluder`]. Walls and polygons are in plan coordinates: see [`Axis`](crate::Axis).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Triangles, each of which blocks from both sides.
+    #[non_exhaustive]
+    Mesh {
+        /// The corners.
+        vertices: Vec<[f32; 3]>,
+        /// Three indices into `vertices` for each triangle.
+        triangles: Vec<[u32; 3]>,
+    },
+    /// An upright wall along an open line.
+    #[non_exhaustive]
+    Wall {
+        /// The line's corners, in order.
+        points: Vec<[f32; 2]>,
+    },
+    /// Upright walls round closed rings, with a floor and a roof if the occluder has heights.
+    #[non_exhaustive]
+    Polygon {
+        /// The outline, then its holes.
+        rings: Vec<Vec<[f32; 2]>>,
+    },
+}
+
+impl Occluder {
+    fn new(shape: Shape) -> Self {
+        Self { shape, heights: None, layers: 1, transmission: 1.0 }
+    }
+
+    /// A triangle mesh, open or closed, in any winding. Triangles without area are ignored.
+    pub fn mesh(
+        vertices: impl IntoIterator<Item = impl Into<[f32; 3]>>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Self {
+        Self::new(Shape::Mesh { vertices: collect(vertices), triangles: collect(triangles) })
+    }
+
+    /// The six faces of the axis-aligned box between two opposite corners.
+    pub fn cuboid(corner: impl Into<[f32; 3]>, opposite: impl Into<[f32; 3]>) -> Self {
+        const FACES: [[u32; 4]; 6] =
+            [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+        let ends = [corner.into(), opposite.into()];
+        Self::mesh(
+            (0..8).map(|vertex: usize| [0, 1, 2].map(|axis| ends[vertex >> axis & 1][axis])),
+            FACES.into_iter().flat_map(|[a, b, c, d]| [[a, b, c], [a, c, d]]),
+        )
+    }
+
+    /// An upright wall through `points`, in plan coordinates. It blocks at any height unless given
+    /// [heights](Self::with_heights).
+    pub fn wall(points: impl IntoIterator<Item = impl Into<[f32; 2]>>) -> Self {
+        Self::new(Shape::Wall { points: collect(points) })
+    }
+
+    /// Upright walls round `rings`, in plan coordinates: the outline first, then any holes. Each ring closes itself.
+    /// With [heights](Self::with_heights) it is a solid with a floor and a roof; without, it blocks at any height.
+    pub fn polygon(rings: impl IntoIterator<Item = impl IntoIterator<Item = impl Into<[f32; 2]>>>) -> Self {
+        Self::new(Shape::Polygon { rings: rings.into_iter().map(collect).collect() })
+    }
+
+    /// Makes a wall or a polygon reach from `bottom` to `top` along the up axis. A mesh takes no heights.
+    #[must_use]
+    pub fn with_heights(self, bottom: f32, top: f32) -> Self {
+        Self { heights: Some([bottom, top]), ..self }
+    }
+
+    /// The layers that it is on, one bit each; 1 by default. It blocks the observers whose mask shares a bit.
+    #[must_use]
+    pub fn with_layers(self, layers: u32) -> Self {
+        Self { layers, ..self }
+    }
+
+    /// The share of a noise's reach that is left after crossing one of its surfaces, from 0 to 1; 1 by default.
+    #[must_use]
+    pub fn with_transmission(self, transmission: f32) -> Self {
+        Self { transmission, ..self }
+    }
+
+    /// Its geometry.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// Its bottom and top, if it was given any.
+    pub fn heights(&self) -> Option<[f32; 2]> {
+        self.heights
+    }
+
+    /// The layers that it is on.
+    pub fn layers(&self) -> u32 {
+        self.layers
+    }
+
+    /// The share of a noise's reach that each of its surfaces lets through.
+    pub fn transmission(&self) -> f32 {
+        self.transmission
+    }
+}
+
+fn collect<T>(items: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
+    items.into_iter().map(Into::into).collect()
+}
