@@ -1,1 +1,199 @@
 //! Levels: meshes, floor plans and maps.
+//!
+#![doc = include_str!("../../../docs/levels.md")]
+
+mod draft;
+mod fault;
+mod formats;
+mod limits;
+mod options;
+mod part;
+mod projection;
+mod source;
+mod triangulate;
+
+use std::path::Path;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::FileError;
+use crate::{Axis, Occluder, Origin};
+use draft::Draft;
+use fault::{Fault, refuse};
+use formats::Format;
+pub use options::LevelOptions;
+pub use part::Part;
+use projection::Projection;
+
+/// The geometry of a level file, in `f64`: the file's own coordinates times the scale.
+#[derive(Clone, Debug)]
+pub struct Level {
+    format: &'static str,
+    is_plan: bool,
+    up: Axis,
+    scale: f64,
+    vertices: Vec<DVec3>,
+    parts: Vec<Part>,
+    /// For each part, the number of occluders up to and including its own.
+    occluder_ends: Vec<usize>,
+    bounds: [DVec3; 2],
+    area: f64,
+    projection: Option<Projection>,
+    warnings: Vec<String>,
+}
+
+impl Level {
+    /// Reads a level in the format that its extension names, in any letter case.
+    pub fn read(path: impl AsRef<Path>, options: &LevelOptions) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let read = || {
+            options.check()?;
+            let format = Format::of(path)?;
+            Self::finish(format, (format.read)(path)?, options)
+        };
+        read().map_err(|fault| fault.in_file(path))
+    }
+
+    /// Reads a floor plan from well-known text. Errors give `source`, such as the file that held the text, as the path.
+    pub fn from_wkt(text: &str, source: impl AsRef<Path>, options: &LevelOptions) -> Result<Self, FileError> {
+        let read = || {
+            options.check()?;
+            Self::finish(&formats::WKT, formats::wkt::parse(text)?, options)
+        };
+        read().map_err(|fault| fault.in_file(source.as_ref()))
+    }
+
+    /// Applies the options to what a reader found, and measures the result.
+    fn finish(format: &Format, draft: Draft, options: &LevelOptions) -> Result<Self, Fault> {
+        let Draft { mut vertices, mut parts, names, frame, plan_area, projection, mut warnings, .. } = draft;
+        let scale = options.scale;
+        parts.retain(|part| part.occluder_count() > 0);
+        if parts.is_empty() && frame.is_none() {
+            refuse!(
+                "there are no {} in it; points and lone vertices block nothing",
+                if format.is_plan { "walls" } else { "faces" }
+            );
+        }
+        vertices.iter_mut().for_each(|vertex| *vertex *= scale);
+        parts.iter_mut().for_each(|part| part.scale_outlines(scale, options.wall_height));
+        options.apply_by_name(&names, &mut parts)?;
+        warnings.extend(options.ignored(format.is_plan));
+
+        let frame = frame.into_iter().flatten().map(|corner| (corner * scale).extend(0.0));
+        let mut bounds = [DVec3::INFINITY, DVec3::NEG_INFINITY];
+        for point in parts.iter().flat_map(|part| part.points(&vertices)).chain(frame) {
+            limits::check_coordinates(point)?;
+            bounds = [bounds[0].min(point), bounds[1].max(point)];
+        }
+        let occluder_ends = parts.iter().scan(0, |end, part| {
+            *end += part.occluder_count();
+            Some(*end)
+        });
+        Ok(Self {
+            format: format.name,
+            is_plan: format.is_plan,
+            up: if format.is_plan { Axis::Z } else { options.up.unwrap_or_default() },
+            scale,
+            occluder_ends: occluder_ends.collect(),
+            area: plan_area * scale * scale + parts.iter().map(|part| part.mesh_area(&vertices)).sum::<f64>(),
+            vertices,
+            parts,
+            bounds,
+            projection,
+            warnings,
+        })
+    }
+
+    /// The format's name: `OBJ`, `glTF`, `STL`, `WKT`, `GeoJSON` or `Moving AI map`.
+    pub fn format(&self) -> &'static str {
+        self.format
+    }
+
+    /// Whether it is a floor plan, which has walls, rather than a mesh, which has triangles.
+    pub fn is_plan(&self) -> bool {
+        self.is_plan
+    }
+
+    /// The axis that points up: z in a plan, and in a mesh y unless the options say otherwise.
+    pub fn up(&self) -> Axis {
+        self.up
+    }
+
+    /// The number of triangles in a mesh, where a face with n corners counts n - 2. A plan has none.
+    pub fn triangles(&self) -> usize {
+        self.parts.iter().map(Part::triangles).sum()
+    }
+
+    /// The number of straight wall segments in a plan. A mesh has none.
+    pub fn walls(&self) -> usize {
+        self.parts.iter().map(Part::walls).sum()
+    }
+
+    /// The area of a mesh's triangles, of a plan's polygons less their holes, or of a grid's open cells.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// The lowest and the highest corner of the box round it. A wall that blocks at any height counts as flat.
+    pub fn bounds(&self) -> [[f64; 3]; 2] {
+        self.bounds.map(Into::into)
+    }
+
+    /// Its parts, in the file's order.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// What the user should know was left out or had no effect, one sentence each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// An origin amid the level. Shift the crowd by the same one.
+    pub fn origin(&self) -> Origin {
+        Origin::near(self.parts.iter().flat_map(|part| part.points(&self.vertices)).map(Into::into))
+    }
+
+    /// The level as a scene takes it, shifted by `origin`.
+    pub fn occluders(&self, origin: Origin) -> Vec<Occluder> {
+        self.parts.iter().flat_map(|part| part.occluders(&self.vertices, origin)).collect()
+    }
+
+    /// The part behind the given index into [`occluders`](Self::occluders).
+    pub fn part_of(&self, occluder: usize) -> Option<&Part> {
+        self.parts.get(self.occluder_ends.partition_point(|&end| end <= occluder))
+    }
+
+    /// The longitude and latitude that became x = 0, y = 0, if the file was in degrees.
+    pub fn geographic_centre(&self) -> Option<[f64; 2]> {
+        self.projection.as_ref().map(|projection| projection.centre().into())
+    }
+
+    /// The level's coordinates of an agent's or a noise's position.
+    ///
+    /// If the file was in degrees, so is `position`: longitude, latitude and a height, which is kept. The answer is
+    /// then `None` unless it is a place within 500 km of the level. Any other level returns `position` as it is.
+    pub fn project(&self, position: [f64; 3]) -> Option<[f64; 3]> {
+        let Some(projection) = &self.projection else { return Some(position) };
+        let [longitude, latitude, height] = position;
+        let metres = projection.to_metres(DVec2::new(longitude, latitude))?;
+        Some((metres * self.scale).extend(height).into())
+    }
+
+    /// Whether there are positions and all lie outside the level: the usual sign of a wrong unit or axis.
+    ///
+    /// Positions are in the level's coordinates. The bounds are widened by a tenth of their longest side, and by 3
+    /// more upwards, since eyes are above a floor. In a plan, height does not matter.
+    pub fn is_wholly_outside(&self, positions: impl IntoIterator<Item = [f64; 3]>) -> bool {
+        const HEADROOM: f64 = 3.0;
+        let [min, max] = self.bounds;
+        let margin = (max - min).max_element() / 10.0;
+        let (min, max) = (min - margin, max + margin + DVec3::from(self.up.join([0.0; 2], HEADROOM)));
+        let is_inside = |position: DVec3| {
+            let nearest = position.clamp(min, max);
+            if self.is_plan { nearest.xy() == position.xy() } else { nearest == position }
+        };
+        let mut positions = positions.into_iter().map(DVec3::from).peekable();
+        positions.peek().is_some() && !positions.any(is_inside)
+    }
+}

@@ -1,0 +1,122 @@
+//! The parts of a glTF document that hold geometry.
+//!
+//! Nodes are our own because the crate's are `f32`, in which a translation to map coordinates loses its centimetres.
+
+use std::collections::HashMap;
+
+use glam::{DMat4, DQuat, DVec3};
+use gltf::json::{Accessor, Buffer, Mesh, buffer::View};
+use serde::Deserialize;
+
+use crate::io::level::fault::{Fault, quoted, refuse};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Document {
+    pub accessors: Vec<Accessor>,
+    pub buffers: Vec<Buffer>,
+    pub buffer_views: Vec<View>,
+    pub materials: Vec<Material>,
+    pub meshes: Vec<Mesh>,
+    pub nodes: Vec<Node>,
+    extensions_required: Vec<String>,
+    scene: usize,
+    scenes: Vec<Scene>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Material {
+    pub name: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Scene {
+    nodes: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Node {
+    pub name: String,
+    pub children: Vec<usize>,
+    pub mesh: Option<usize>,
+    pub extensions: NodeExtensions,
+    matrix: Option<[f64; 16]>,
+    translation: Option<[f64; 3]>,
+    rotation: Option<[f64; 4]>,
+    scale: Option<[f64; 3]>,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Option<Instancing>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Instancing {
+    pub attributes: HashMap<String, usize>,
+}
+
+impl Document {
+    /// Parses the JSON, and refuses a file whose geometry needs an extension that we lack.
+    pub fn parse(json: &[u8]) -> Result<Self, Fault> {
+        const KNOWN: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
+        const LOOKS_ONLY: [&str; 5] = ["_texture", "_material", "_lights", "_technique", "_animation"];
+        let document: Self = serde_json::from_slice(json).map_err(|error| Fault::json("glTF 2.0", &error))?;
+        for name in &document.extensions_required {
+            if !KNOWN.contains(&name.as_str()) && !LOOKS_ONLY.iter().any(|topic| name.contains(topic)) {
+                return Err(undecodable(name));
+            }
+        }
+        Ok(document)
+    }
+
+    /// The nodes of the default scene or else the first. Without scenes, every node that is nobody's child.
+    pub fn roots(&self) -> Result<Vec<usize>, Fault> {
+        if !self.scenes.is_empty() {
+            return Ok(item(&self.scenes, self.scene, "scene")?.nodes.clone());
+        }
+        let mut is_root = vec![true; self.nodes.len()];
+        for &child in self.nodes.iter().flat_map(|node| &node.children) {
+            item(&self.nodes, child, "node")?;
+            is_root[child] = false;
+        }
+        if !is_root.is_empty() && !is_root.contains(&true) {
+            refuse!("the nodes form a cycle");
+        }
+        Ok((0..is_root.len()).filter(|&node| is_root[node]).collect())
+    }
+}
+
+impl Node {
+    pub fn transform(&self) -> DMat4 {
+        self.matrix
+            .as_ref()
+            .map_or_else(|| transform(self.translation, self.rotation, self.scale), DMat4::from_cols_array)
+    }
+}
+
+pub(super) fn transform(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DMat4 {
+    let rotation = rotation.map(DQuat::from_array).filter(|rotation| rotation.length() > 0.0);
+    DMat4::from_scale_rotation_translation(
+        scale.map_or(DVec3::ONE, Into::into),
+        rotation.map_or(DQuat::IDENTITY, DQuat::normalize),
+        translation.map_or(DVec3::ZERO, Into::into),
+    )
+}
+
+pub(super) fn item<'a, T>(items: &'a [T], index: usize, kind: &str) -> Result<&'a T, Fault> {
+    items.get(index).ok_or_else(|| format!("{kind} {index} is out of range: the file has {}", items.len()).into())
+}
+
+pub(super) fn undecodable(extension: &str) -> Fault {
+    let what = match extension {
+        "KHR_draco_mesh_compression" => "Draco compression",
+        "EXT_meshopt_compression" | "KHR_meshopt_compression" => "meshopt compression",
+        _ => "an extension",
+    };
+    format!("it needs {what} ({}), which cannot be decoded here; export it without", quoted(extension)).into()
+}

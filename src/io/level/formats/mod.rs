@@ -1,0 +1,55 @@
+//! One reader for each format, and the table that picks it.
+
+mod geojson;
+mod gltf;
+mod grid;
+mod obj;
+mod stl;
+pub(super) mod wkt;
+
+use std::path::Path;
+
+use super::draft::Draft;
+use super::fault::{Fault, refuse};
+use super::source;
+
+pub(super) struct Format {
+    pub name: &'static str,
+    pub is_plan: bool,
+    pub read: fn(&Path) -> Result<Draft, Fault>,
+    extensions: &'static [&'static str],
+}
+
+pub(super) const WKT: Format =
+    Format { name: "WKT", is_plan: true, extensions: &["wkt"], read: |path| wkt::parse(&source::text(path)?) };
+
+static FORMATS: [Format; 6] = [
+    Format { name: "OBJ", is_plan: false, extensions: &["obj"], read: |path| obj::parse(&source::text(path)?) },
+    Format { name: "glTF", is_plan: false, extensions: &["gltf", "glb"], read: gltf::read },
+    Format { name: "STL", is_plan: false, extensions: &["stl"], read: stl::read },
+    WKT,
+    Format {
+        name: "GeoJSON",
+        is_plan: true,
+        extensions: &["geojson", "json"],
+        read: |path| geojson::parse(&source::text(path)?),
+    },
+    Format {
+        name: "Moving AI map",
+        is_plan: true,
+        extensions: &["map"],
+        read: |path| grid::parse(&source::text(path)?),
+    },
+];
+
+impl Format {
+    pub fn of(path: &Path) -> Result<&'static Self, Fault> {
+        let extension = path.extension().unwrap_or_default();
+        let is_named = |format: &&Self| format.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        let Some(format) = FORMATS.iter().find(is_named) else {
+            let known: Vec<_> = FORMATS.iter().flat_map(|format| format.extensions).copied().collect();
+            refuse!("a level's name must end in one of .{}", known.join(", ."));
+        };
+        Ok(format)
+    }
+}
