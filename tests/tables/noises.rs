@@ -1,0 +1,27 @@
+//! The noises file.
+
+use crowdsense::io::table::NoiseTable;
+
+use crate::{agents, assert_refused, file};
+
+#[test]
+fn sources_resolve_against_the_agents() {
+    let crowd = agents("id,x,y,fx,fy,fov,range\na,0,0,1,0,90,10\nb,0,0,1,0,90,10").unwrap();
+    let text = "id,x,y,z,radius,kind,source\nbang,1,2,3,40,gun shot,b\nhum,4,5,6,0.5,,\n";
+    let noises = NoiseTable::read(file(text)).unwrap();
+    assert_eq!(noises.ids().collect::<Vec<_>>(), ["bang", "hum"]);
+    assert_eq!(noises.positions(), [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]);
+    assert_eq!(noises.radii(), [40.0, 0.5]);
+    assert_eq!(noises.kinds().collect::<Vec<_>>(), ["gun shot", ""]);
+    assert_eq!(noises.resolve_sources(&crowd).unwrap(), [Some(1), None]);
+
+    let noises = NoiseTable::read(file(format!("{text}tap,0,0,0,1,,c"))).unwrap();
+    assert_refused(noises.resolve_sources(&crowd), 4, "`source` is \"c\", which is not the id of an agent");
+}
+
+#[test]
+fn bad_noises_are_named() {
+    assert_refused(NoiseTable::read(file("id,x,y\nn,0,0")), 1, "`radius` is missing");
+    assert_refused(NoiseTable::read(file("id,x,y,radius\nn,0,0,-1")), 2, "`radius` is \"-1\"");
+    assert_refused(NoiseTable::read(file("id,x,y,radius\nn,0,0,1\nn,0,0,1")), 3, "repeated from line 2");
+}

@@ -1,0 +1,116 @@
+//! The text formats of recordings.
+
+use crowdsense::io::recording::{Recording, RecordingOptions, Unit};
+
+use crate::{assert_refused, file, frames, frames_with};
+
+pub const PETRACK: &str = "# PeTrack project: hall.pet\n# framerate: 16 fps\n\
+    # z: can be 3d position or height of person\n# id frame x/cm y/cm z/cm\n\
+    1\t8\t100\t200\t175\n1\t9\t110\t200\t175\n2 7 500 0 150\n2 8 500 -10 150\n";
+
+/// Three people 3 m apart who walk along x, as `row(frame, id, x, y)` writes them.
+fn walkers(row: impl Fn(i32, i32, f64, f64) -> String) -> String {
+    let samples = (0..4).flat_map(|frame| (1..4).map(move |id| (frame, id)));
+    samples.map(|(frame, id)| row(frame, id, f64::from(frame) / 4.0, f64::from(id) * 3.0) + "\n").collect()
+}
+
+#[test]
+fn petrack_is_sorted_and_scaled() {
+    let file = file(PETRACK);
+    let mut recording = Recording::open(&file, &RecordingOptions::new()).unwrap();
+    assert!(recording.has_eye_heights() && !recording.frame_rate_is_assumed());
+    assert_eq!((recording.frame_rate(), recording.frames_done(), recording.frames_total()), (16.0, 0, 3));
+    let frame = recording.nth(1).unwrap().unwrap();
+    assert_eq!((frame.number(), frame.time(), frame.ids()), (8, 0.5, &[1, 2][..]));
+    assert_eq!(frame.positions(), [[1.0, 2.0, 1.75], [5.0, -0.1, 1.5]]);
+    assert_eq!(frame.headings(), [[1.0, 0.0], [0.0, -1.0]]);
+    assert_eq!((recording.frames_done(), recording.count()), (2, 1));
+}
+
+#[test]
+fn comments_give_the_unit_and_the_rate() {
+    for notes in [
+        "# project: fps50.pet\n# Frame rate (Hz): 8\n# columns: id frame x/cm y/cm z/cm",
+        "#framerate: 8.00\n#X,Y,Z: the agents coordinates (in cm)\n\n#ID\tFR\tX\tY\tZ",
+        "Hall, 8 fps, 2019\nunit: cm\nid frame x y z",
+    ] {
+        let frames = frames(format!("{notes}\n1\t4\t100\t50\t0")).unwrap();
+        assert_eq!((frames[0].time(), frames[0].positions()), (0.5, &[[1.0, 0.5, 0.0]][..]));
+    }
+}
+
+#[test]
+fn options_win_over_the_file() {
+    let options = RecordingOptions::new().with_unit(Unit::Millimetres).with_frame_rate(2.0);
+    let frames = frames_with(PETRACK, &options).unwrap();
+    assert_eq!((frames[0].time(), frames[0].positions()), (3.5, &[[0.5, 0.0, 0.15]][..]));
+    let frames = frames_with(PETRACK, &RecordingOptions::new().with_columns(["id", "frame", "y", "x"])).unwrap();
+    assert_eq!(frames[0].positions(), [[0.0, 5.0, 0.0]]);
+    assert_refused(frames_with(PETRACK, &RecordingOptions::new().with_frame_rate(0.0)), None, "frame rate is 0");
+    assert_refused(frames_with(PETRACK, &RecordingOptions::new().with_smoothing(f64::NAN)), None, "smoothing");
+}
+
+#[test]
+fn the_data_settles_the_order_of_a_table_without_a_header() {
+    let expected = frames(format!("frame,id,x,y\n{}", walkers(|f, id, x, y| format!("{f},{id},{x},{y}")))).unwrap();
+    assert_eq!(expected[2].positions(), [[0.5, 3.0, 0.0], [0.5, 6.0, 0.0], [0.5, 9.0, 0.0]]);
+    for text in [
+        walkers(|f, id, x, y| format!("{f}.0\t{id}.0\t{x}\t{y}")),
+        walkers(|f, id, x, y| format!("{id} {f} {x} {y} 0")),
+        walkers(|f, id, x, y| format!("{f};{id};{x};{y}").replace('.', ",")),
+        walkers(|f, id, x, y| format!("  {f:e}  {id:e}  {x:e}  0  {y:e}  1.2  0  0  ")),
+    ] {
+        assert_eq!(frames(&text).unwrap(), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_ambiguous_order_needs_the_option() {
+    let square = "1 1 0 0\n1 2 0 1\n2 1 1 0\n2 2 1 1\n";
+    for text in [
+        square,
+        &walkers(|f, id, x, y| format!("{x} {y} {f} {id}")),
+        &walkers(|f, id, x, y| format!("{f} {id} {x} {y} 1 1")),
+    ] {
+        assert_refused(frames(text), None, "--columns");
+    }
+    let frames = frames_with(square, &RecordingOptions::new().with_columns(["id", "frame", "x", "y"])).unwrap();
+    assert_eq!(frames[0].positions(), [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0]]);
+}
+
+#[test]
+fn csv_may_have_times_and_names() {
+    let file = file("Walk\nPos Y;Agent ID;Time [ms];Pos X\n1,5;ann;500;0\n2;07;500;0\n2;7;750;1\n1,5;ann;750;1\n");
+    let recording = Recording::open(&file, &RecordingOptions::new()).unwrap();
+    assert_eq!((recording.frame_rate(), recording.has_eye_heights()), (4.0, false));
+    let frames: Vec<_> = recording.map(Result::unwrap).collect();
+    assert_eq!((frames[1].number(), frames[1].time()), (1, 0.75));
+    assert_eq!(frames[0].names().collect::<Vec<_>>(), ["ann", "07"]);
+    assert_eq!(frames[0].ids()[0], frames[1].ids()[1]);
+    assert_ne!(frames[0].ids()[1], frames[1].ids()[0]);
+}
+
+#[test]
+fn bad_recordings_are_named() {
+    assert_eq!(frames("frame,id,x,y").unwrap(), []);
+    assert_refused(frames(""), None, "no header");
+    assert_refused(frames("frame,x,y\n0,0,0"), 1, "`id` is missing");
+    assert_refused(frames("frame,id,x/ft,y/ft\n0,0,0,0"), 1, "\"ft\"");
+    assert_refused(frames("frame,id,x,y\n0.5,a,0,0"), 2, "not a whole number");
+    assert_refused(frames("frame,id,x,y\n0,a,0,0\n1,a,0,0\n0,a,1,1"), 4, "\"a\" is repeated in frame 0, from line 2");
+    assert_refused(frames("frame,time,id,x,y\n0,1,a,0,0\n1,0,a,0,0"), 3, "before the previous frame");
+    assert_refused(frames(format!("{PETRACK}2 9 500")), 9, "3 of 5 cells");
+}
+
+#[test]
+fn a_damaged_first_row_is_not_taken_for_a_title() {
+    let rest = walkers(|f, id, x, y| format!("{f} {id} {x} {y}"));
+    assert_refused(frames(format!("0 9 n/a n/a\n{rest}")), 1, "`column 3` is \"n/a\"");
+    assert_refused(frames(format!("frame id x y\n#DIV/0! 9 0 0\n{rest}")), 2, "`frame` is \"#DIV/0!\"");
+}
+
+#[test]
+fn ids_that_went_through_floats_are_whole_numbers() {
+    let frames = frames("frame,id,x,y\n0.0,7.0,0,0\n0.0,7.10,1,1\n0.0,7.1,2,2").unwrap();
+    assert_eq!(frames[0].names().collect::<Vec<_>>(), ["7", "7.10", "7.1"]);
+}

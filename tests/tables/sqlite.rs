@@ -1,0 +1,61 @@
+//! JuPedSim's SQLite output.
+
+use crate::{assert_refused, frames};
+
+#[test]
+fn a_truncated_database_is_refused_by_name() {
+    assert_refused(frames(b"SQLite format 3\0\x10\0"), None, "SQLite");
+}
+
+#[cfg(feature = "sqlite")]
+mod with_the_feature {
+    use crowdsense::io::recording::{Recording, RecordingOptions};
+
+    use crate::{assert_refused, file, frames};
+
+    /// 5,000 frames of one walker, which is more than one page of rows, and then `changes`.
+    fn database(changes: &str) -> Vec<u8> {
+        let file = file("");
+        let script = format!(
+            "CREATE TABLE trajectory_data(frame INTEGER, id INTEGER, pos_x REAL, pos_y REAL, ori_x REAL, ori_y REAL);
+             CREATE TABLE metadata(key TEXT PRIMARY KEY, value TEXT);
+             CREATE TABLE geometry(hash INTEGER, wkt TEXT);
+             INSERT INTO metadata VALUES ('version', 2), ('fps', 12.5);
+             INSERT INTO geometry VALUES (1, 'POLYGON ((0 0, 9 0, 9 9, 0 0))');
+             WITH RECURSIVE f(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM f WHERE n < 4999)
+             INSERT INTO trajectory_data SELECT n, 7, n / 8.0, 2, 0, 1 FROM f; {changes}"
+        );
+        rusqlite::Connection::open(&file).unwrap().execute_batch(&script).unwrap();
+        std::fs::read(file).unwrap()
+    }
+
+    #[test]
+    fn frames_rate_and_geometry_are_read() {
+        let file = file(database(""));
+        let recording = Recording::open(&file, &RecordingOptions::new()).unwrap();
+        assert_eq!(recording.geometry_wkt(), Some("POLYGON ((0 0, 9 0, 9 9, 0 0))"));
+        let frames: Vec<_> = recording.map(Result::unwrap).collect();
+        assert!(frames.iter().map(|frame| frame.number()).eq(0..5000));
+        let frame = &frames[100];
+        assert_eq!((frame.time(), frame.name(0)), (8.0, "7"));
+        assert_eq!((frame.positions()[0], frame.headings()[0]), ([12.5, 2.0, 0.0], [0.0, 1.0]));
+    }
+
+    #[test]
+    fn without_orientations_headings_come_from_motion() {
+        let changes = "ALTER TABLE trajectory_data DROP ori_x; ALTER TABLE trajectory_data DROP ori_y";
+        assert_eq!(frames(database(changes)).unwrap()[0].headings(), [[1.0, 0.0]]);
+    }
+
+    #[test]
+    fn bad_databases_are_named() {
+        assert_refused(frames(database("DROP TABLE trajectory_data")), None, "no table `trajectory_data`");
+        assert_refused(frames(database("UPDATE trajectory_data SET pos_x = NULL WHERE frame = 4")), None, "row 5 ");
+        assert_refused(
+            frames(database("UPDATE trajectory_data SET frame = 3 WHERE frame = 9")),
+            None,
+            "repeated in frame 3",
+        );
+        assert_refused(frames(&database("")[..40_000]), None, "not a whole JuPedSim recording");
+    }
+}
