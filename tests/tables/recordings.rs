@@ -93,6 +93,7 @@ fn csv_may_have_times_and_names() {
 #[test]
 fn bad_recordings_are_named() {
     assert_eq!(frames("frame,id,x,y").unwrap(), []);
+    assert_refused(frames("0 ann 1 2"), 1, "if it is an id, name the columns");
     assert_refused(frames(""), None, "no header");
     assert_refused(frames("frame,x,y\n0,0,0"), 1, "`id` is missing");
     assert_refused(frames("frame,id,x/ft,y/ft\n0,0,0,0"), 1, "\"ft\"");

@@ -3,6 +3,8 @@
 use crate::io::FileError;
 use crate::io::table::{Column, Rows};
 
+pub(super) const ADVICE: &str = "name the columns with the `columns` option, as in `--columns frame,id,x,y`";
+
 const ROWS_EXAMINED: usize = 20_000;
 /// How many times farther people must move under one reading than under the other for it to be ruled out.
 const MARGIN: f64 = 3.0;
@@ -17,8 +19,10 @@ pub(super) fn infer(mut rows: Rows) -> Result<Option<Vec<&'static str>>, FileErr
         for (index, name) in NAMES.into_iter().enumerate().take(rows.width()) {
             match rows.finite(Column { index, name }) {
                 Ok(value) => row[index] = value,
-                // The first row's id may be a name.
-                Err(_) if table.is_empty() && index < 2 => return Ok(None),
+                Err(_) if table.is_empty() && index < 2 => {
+                    let rule = format!("is not a finite number; if it is an id, {ADVICE}");
+                    return Err(rows.reject(Column { index, name }, &rule));
+                }
                 Err(error) => return Err(error),
             }
         }

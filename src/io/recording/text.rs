@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::column_order::{self, ADVICE};
 use super::source::{Person, Sample, Source, Stamp};
-use super::{RecordingOptions, Unit, column_order, notes};
+use super::{RecordingOptions, Unit, notes};
 use crate::io::FileError;
 use crate::io::table::{Column, Head, Header, Names, Rows, parse_number};
 
@@ -37,7 +38,6 @@ const KNOWN: [Names; 10] = [FRAME, TIME, ID, X, Y, Z, FACING[0], FACING[1], VELO
 
 /// A velocity under this many metres a second is noise, and gives no heading.
 const LEAST_VELOCITY: f64 = 0.05;
-const ADVICE: &str = "name the columns with the `columns` option, as in `--columns frame,id,x,y`";
 
 pub(super) fn open(path: &Path, options: &RecordingOptions) -> Result<Source, FileError> {
     let head = Head::open(path)?;
