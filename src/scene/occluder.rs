@@ -17,6 +17,23 @@ pub struct Occluder {
     transmission: f32,
 }
 
+/// Names an occluder of a scene. The fixed ones count from zero in the order given, and the movable ones go on from
+/// there. A number is never used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OccluderId(pub(super) u64);
+
+impl From<u64> for OccluderId {
+    fn from(number: u64) -> Self {
+        Self(number)
+    }
+}
+
+impl From<OccluderId> for u64 {
+    fn from(id: OccluderId) -> Self {
+        id.0
+    }
+}
+
 /// The geometry of an [`Occluder`]. Walls and polygons are in plan coordinates: see [`Axis`](crate::Axis).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

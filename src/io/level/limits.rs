@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::fault::{Fault, refuse};
-use crate::space::EXTENT;
+use crate::base::EXTENT;
 
 /// The size of a file, and of a glTF file's buffers together.
 const BYTES: u64 = 2 << 30;

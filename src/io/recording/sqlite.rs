@@ -7,8 +7,8 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, Row};
 
 use super::source::{Person, Sample, Source, Stamp};
 use super::{RecordingOptions, Unit};
+use crate::base::EXTENT;
 use crate::io::FileError;
-use crate::space::EXTENT;
 
 type Cause = Box<dyn Error + Send + Sync>;
 

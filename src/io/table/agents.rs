@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::places::{Places, Z};
 use super::{Column, Header, Names, Rows};
+use crate::base::EXTENT;
 use crate::io::FileError;
-use crate::space::EXTENT;
 
 const FX: Names = &["fx"];
 const FY: Names = &["fy"];

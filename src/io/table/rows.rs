@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use super::header::{Column, Header};
 use super::lines::{Lines, is_comment};
 use super::number::{self, Marks};
+use crate::base::EXTENT;
 use crate::io::FileError;
-use crate::space::EXTENT;
 
 /// A cursor over a table's rows.
 pub(in crate::io) struct Rows {

@@ -84,3 +84,9 @@ impl Origin {
         [0, 1, 2].map(|axis| f64::from(local[axis]) + self.0[axis])
     }
 }
+
+/// A point in `f64`, in which the differences of nearby `f32` coordinates are exact.
+#[inline]
+pub(crate) fn wide(point: [f32; 3]) -> glam::DVec3 {
+    glam::Vec3::from(point).as_dvec3()
+}

@@ -1,0 +1,55 @@
+//! Axis-aligned boxes.
+
+use glam::Vec3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    #[inline]
+    pub fn around(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
+        points.into_iter().map(Into::into).fold(Self::EMPTY, |sum, point| sum.union(Self { min: point, max: point }))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The box grown by at least `by` on every side, whatever the rounding.
+    #[inline]
+    pub fn grown(self, by: Vec3) -> Self {
+        let by = by + (by + self.min.abs().max(self.max.abs())) * 1e-6;
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    #[inline]
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// Half the surface area, to which the chance that a ray meets the box is proportional.
+    #[inline]
+    pub fn area(self) -> f32 {
+        let Vec3 { x, y, z } = self.size();
+        x * y + y * z + z * x
+    }
+
+    /// The centre, and a half size that is rounded up enough to cover the error of tests against it.
+    #[inline]
+    pub fn centered(self) -> (Vec3, Vec3) {
+        let center = (self.min + self.max) * 0.5;
+        (center, (self.max - center).max(center - self.min) * (1.0 + 1e-6))
+    }
+}
+
+impl Default for Aabb {
+    fn default() -> Self {
+        Self::EMPTY
+    }
+}

@@ -1,0 +1,16 @@
+//! What every stage builds on: coordinates, errors, threads and small containers.
+
+mod aabb;
+mod error;
+mod grouped;
+pub(crate) mod parallel;
+mod space;
+
+pub(crate) use aabb::Aabb;
+pub use error::Error;
+pub(crate) use grouped::Grouped;
+pub use space::{Axis, Origin};
+pub(crate) use space::{EXTENT, wide};
+
+/// The index that stands for no row.
+pub(crate) const NOBODY: u32 = u32::MAX;

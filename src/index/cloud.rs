@@ -1,0 +1,121 @@
+//! A frame's points, packed into blocks, and a tree over those.
+
+use glam::{Vec3, Vec4};
+
+use super::pack::{Item, pack};
+use super::{BoxTree, Node};
+use crate::base::{Aabb, NOBODY, parallel};
+use crate::input::Points;
+use crate::lanes::{ROW, Row};
+
+/// A row of points that are close together. Spare lanes hold NaN, which fails every comparison, and `NOBODY`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    pub position: [Row; 3],
+    pub index: Row<u32>,
+}
+
+impl Block {
+    #[inline(always)]
+    pub fn at(&self, lane: usize) -> [f32; 3] {
+        [self.position[0][lane], self.position[1][lane], self.position[2][lane]]
+    }
+
+    /// The lanes in use, each with its point's index.
+    #[inline(always)]
+    pub fn members(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.index.iter().copied().take_while(|&index| index != NOBODY).enumerate()
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.members().map(|(lane, _)| self.at(lane)))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Cloud {
+    /// In the host's order.
+    pub positions: Vec<[f32; 3]>,
+    pub blocks: Vec<Block>,
+    items: Vec<Item>,
+    scratch: Vec<Item>,
+}
+
+impl Cloud {
+    pub fn pack(&mut self, points: &Points) {
+        let Self { positions, blocks, items, scratch } = self;
+        positions.resize(points.len(), [0.0; 3]);
+        items.resize(points.len(), [0.0; 4]);
+        scratch.resize(points.len(), [0.0; 4]);
+        blocks.resize_with(points.len().div_ceil(ROW), Block::default);
+
+        parallel::update(positions, 1, |row, position| *position = points.get(row));
+        parallel::update(items, 1, |row, item| {
+            let [x, y, z] = positions[row];
+            *item = [x, y, z, f32::from_bits(row as u32)];
+        });
+        pack(items, scratch);
+        parallel::update(blocks, ROW, |index, block| {
+            for lane in 0..ROW {
+                let spare = [f32::NAN, f32::NAN, f32::NAN, f32::from_bits(NOBODY)];
+                let [x, y, z, index] = items.get(index * ROW + lane).copied().unwrap_or(spare);
+                (block.position[0][lane], block.position[1][lane], block.position[2][lane]) = (x, y, z);
+                block.index[lane] = index.to_bits();
+            }
+        });
+    }
+
+    /// This cloud if it holds exactly these points, as when one crowd sees, is seen and listens. Else `spare`, packed
+    /// with them.
+    pub fn or_pack<'a>(&'a self, points: &Points, spare: &'a mut Self) -> &'a Self {
+        let same = |rows: std::ops::Range<usize>| rows.into_iter().all(|row| points.get(row) == self.positions[row]);
+        if points.len() == self.positions.len() && parallel::reduce(0..points.len(), &same, &|a, b| a && b) {
+            return self;
+        }
+        spare.pack(points);
+        spare
+    }
+}
+
+/// A tree whose leaves are a cloud's blocks. They lie at one depth, so a search finds them in the cloud's order.
+#[derive(Debug, Default)]
+pub(crate) struct BlockTree {
+    pub tree: BoxTree,
+    /// A ball round each block: its centre and radius.
+    pub balls: Vec<Vec4>,
+    /// The blocks' boxes, then the nodes'.
+    bounds: Vec<Aabb>,
+}
+
+impl BlockTree {
+    /// Fits the tree to `blocks` blocks with the given bounds.
+    pub fn fit(&mut self, blocks: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) {
+        let Self { tree: BoxTree { nodes }, balls, bounds } = self;
+        bounds.resize(blocks, Aabb::EMPTY);
+        balls.resize(blocks, Vec4::ZERO);
+        parallel::update(bounds, ROW, |block, bounds| *bounds = bounds_of(block));
+        parallel::update(balls, 1, |block, ball| {
+            let (center, half): (Vec3, Vec3) = bounds[block].centered();
+            *ball = center.extend(half.length());
+        });
+
+        let mut children = 0..blocks;
+        while children.len() > usize::from(children.start > 0) {
+            let parents = children.end..children.end + children.len().div_ceil(ROW);
+            let family = |parent: usize| (children.start + parent * ROW..children.end).take(ROW);
+            nodes.resize_with(nodes.len().max(parents.end - blocks), Node::default);
+            parallel::update(&mut nodes[parents.start - blocks..parents.end - blocks], ROW, |parent, node| {
+                (node.inner, node.leaves) = (0, 0);
+                for (lane, child) in family(parent).enumerate() {
+                    node.set(lane, bounds[child], child.checked_sub(blocks).unwrap_or(child), child < blocks);
+                }
+            });
+            for parent in 0..parents.len() {
+                bounds.push(family(parent).fold(Aabb::EMPTY, |sum, child| sum.union(bounds[child])));
+            }
+            children = parents;
+        }
+        nodes.truncate(children.end - blocks);
+    }
+}

@@ -1,0 +1,120 @@
+//! Checks on columns and values. Each names the field and the first row at fault.
+
+use std::fmt::Debug;
+
+use super::{Column, Points};
+use crate::base::{EXTENT, Error, parallel};
+use crate::rules::Fov;
+
+/// The most rows in a set.
+const MOST_ROWS: usize = 1 << 28;
+
+/// What a field allows, as a test and in words.
+pub(crate) trait Rule<T>: Sync {
+    const EXPECTED: &'static str;
+    fn allows(&self, value: T) -> bool;
+}
+
+macro_rules! rules {
+    ($($name:ident $([$d:ident])? ($value:ident: $type:ty) = $expected:literal, $test:expr;)*) => {$(
+        pub(crate) struct $name;
+
+        impl$(<const $d: usize>)? Rule<$type> for $name {
+            const EXPECTED: &'static str = $expected;
+
+            #[inline(always)]
+            fn allows(&self, $value: $type) -> bool {
+                $test
+            }
+        }
+    )*};
+}
+
+rules! {
+    Position[D](point: [f32; D]) = "finite, and within 1e9 of zero",
+        point.iter().fold(true, |all, value| all & (value.abs() <= EXTENT));
+    Direction[D](vector: [f32; D]) = "finite, and not zero",
+        vector.iter().fold(true, |all, value| all & value.is_finite())
+            & vector.iter().fold(false, |any, &value| any | (value != 0.0));
+    Angle(fov: Fov) = "from 0 to 360 degrees", fov.is_valid();
+    Reach(value: f32) = "zero or more", value >= 0.0;
+    Size(value: f32) = "from 0 to 1e9", (0.0..=EXTENT).contains(&value);
+    Share(value: f32) = "from 0 to 1", (0.0..=1.0).contains(&value);
+}
+
+/// An index into a set of this size.
+pub(crate) struct Below(pub usize);
+
+impl<T: Into<Option<u32>>> Rule<T> for Below {
+    const EXPECTED: &'static str = "the index of a row that exists";
+
+    fn allows(&self, index: T) -> bool {
+        index.into().is_none_or(|index| (index as usize) < self.0)
+    }
+}
+
+pub(crate) fn value<T: Copy + Debug, R: Rule<T>>(
+    field: &'static str,
+    index: impl Into<Option<usize>>,
+    value: T,
+    rule: &R,
+) -> Result<T, Error> {
+    if rule.allows(value) { Ok(value) } else { Err(Error::bad(field, index, value, R::EXPECTED)) }
+}
+
+/// Checks the index of a row that the caller asks about.
+pub(crate) fn row(field: &'static str, row: usize, rows: usize) -> Result<(), Error> {
+    if row < rows { Ok(()) } else { Err(Error::bad(field, None, row, <Below as Rule<u32>>::EXPECTED)) }
+}
+
+pub(crate) fn same_length(field: &'static str, len: usize, expected: usize) -> Result<(), Error> {
+    if len == expected { Ok(()) } else { Err(Error::BadLength { field, len, expected }) }
+}
+
+pub(crate) fn length<T: Copy>(field: &'static str, column: &Column<T>, rows: usize) -> Result<(), Error> {
+    same_length(field, column.len().unwrap_or(rows), rows)
+}
+
+pub(crate) fn column<T: Copy + Debug + Sync>(
+    field: &'static str,
+    column: &Column<T>,
+    rows: usize,
+    rule: &impl Rule<T>,
+) -> Result<(), Error> {
+    length(field, column, rows)?;
+    if rows > MOST_ROWS {
+        return Err(Error::bad(field, None, format_args!("{rows} rows long"), "at most 268435456 rows long"));
+    }
+    let distinct = column.len().unwrap_or(rows.min(1));
+    let first = parallel::reduce(0..distinct, &|rows| column.first_failing(rows, |v| rule.allows(v)), &Option::or);
+    first.map_or(Ok(()), |row| value(field, row, column.get(row), rule).map(drop))
+}
+
+pub(crate) fn points(
+    field: &'static str,
+    points: &Points,
+    rows: usize,
+    rule: &(impl Rule<[f32; 2]> + Rule<[f32; 3]>),
+) -> Result<(), Error> {
+    match points {
+        Points::Plane(points) => column(field, points, rows, rule),
+        Points::Space(points) => column(field, points, rows, rule),
+    }
+}
+
+/// Checks that two sets are both 2D or both 3D.
+pub(crate) fn same_dimension(field: &'static str, points: &Points, other: &Points) -> Result<(), Error> {
+    match (points.is_2d(), other.is_2d()) {
+        (true, false) => Err(Error::bad(field, None, format_args!("2D"), "3D, like the other positions")),
+        (false, true) => Err(Error::bad(field, None, format_args!("3D"), "2D, like the other positions")),
+        _ => Ok(()),
+    }
+}
+
+/// Checks `[a, b]` pairs of indices into two sets of these sizes.
+pub(crate) fn pairs(field: &'static str, pairs: &[[u32; 2]], sizes: [usize; 2]) -> Result<(), Error> {
+    match pairs.iter().position(|&[a, b]| a as usize >= sizes[0] || b as usize >= sizes[1]) {
+        Some(row) => Err(Error::bad(field, row, pairs[row], "the indices of two rows that exist")),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,135 @@
+//! A borrowed column of values.
+
+use std::any::Any;
+use std::fmt;
+
+use crate::rules::Fov;
+
+/// One value for each row, borrowed from wherever the host keeps them.
+///
+/// Arguments of type `impl Into<Column>` take:
+/// - a single value, which every row shares;
+/// - a slice of values;
+/// - a reference to a `Vec`, an array or a slice of anything that converts, such as any version of glam's vectors;
+/// - [`Column::from_fn`], for every other layout.
+///
+/// None of these copies or allocates.
+#[derive(Clone, Copy)]
+pub struct Column<'a, T>(Source<'a, T>);
+
+#[derive(Clone, Copy)]
+enum Source<'a, T> {
+    Shared(T),
+    Slice(&'a [T]),
+    Converted(usize, &'a dyn Convert<T>),
+    Function(usize, &'a (dyn Fn(usize) -> T + Sync)),
+}
+
+trait Convert<T>: Sync {
+    fn convert(&self, row: usize) -> T;
+}
+
+impl<'a, T: Copy> Column<'a, T> {
+    /// `len` rows, read through a function. It is called from any thread, perhaps several times for a row, and must
+    /// give the same value each time.
+    ///
+    /// ```
+    /// use crowdsense::{Column, Targets};
+    ///
+    /// let (x, y) = (vec![0.0, 1.0], vec![5.0, 5.0]);
+    /// let position = |row: usize| [x[row], y[row]];
+    /// let targets = Targets::new(Column::from_fn(x.len(), &position));
+    /// assert_eq!(targets.len(), 2);
+    /// ```
+    pub fn from_fn(len: usize, value: &'a (dyn Fn(usize) -> T + Sync)) -> Self {
+        Self(Source::Function(len, value))
+    }
+
+    /// None if every row shares one value.
+    pub(crate) fn len(&self) -> Option<usize> {
+        match self.0 {
+            Source::Shared(_) => None,
+            Source::Slice(values) => Some(values.len()),
+            Source::Converted(len, _) | Source::Function(len, _) => Some(len),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize) -> T {
+        match self.0 {
+            Source::Shared(value) => value,
+            Source::Slice(values) => values[row],
+            Source::Converted(_, values) => values.convert(row),
+            Source::Function(_, value) => value(row),
+        }
+    }
+
+    /// The first of `rows` whose value fails the test.
+    pub(crate) fn first_failing(&self, mut rows: std::ops::Range<usize>, passes: impl Fn(T) -> bool) -> Option<usize> {
+        // A pass with no early exit vectorises, and nearly always finds nothing.
+        if let Source::Slice(values) = self.0
+            && values[rows.clone()].iter().fold(true, |all, &value| all & passes(value))
+        {
+            return None;
+        }
+        rows.find(|&row| !passes(self.get(row)))
+    }
+}
+
+impl<T: Copy + fmt::Debug> fmt::Debug for Column<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.len() {
+            Some(len) => write!(f, "Column({len} rows)"),
+            None => write!(f, "Column({:?})", self.get(0)),
+        }
+    }
+}
+
+impl<'a, T> From<&'a [T]> for Column<'a, T> {
+    fn from(values: &'a [T]) -> Self {
+        Self(Source::Slice(values))
+    }
+}
+
+impl<'a, T: 'static, V: Copy + Into<T> + Sync + 'static> From<&'a Vec<V>> for Column<'a, T> {
+    fn from(values: &'a Vec<V>) -> Self {
+        match (values as &dyn Any).downcast_ref::<Vec<T>>() {
+            Some(unconverted) => Self(Source::Slice(unconverted)),
+            None => Self(Source::Converted(values.len(), values)),
+        }
+    }
+}
+
+impl<'a, T, V: Copy + Into<T> + Sync, const N: usize> From<&'a [V; N]> for Column<'a, T> {
+    fn from(values: &'a [V; N]) -> Self {
+        Self(Source::Converted(N, values))
+    }
+}
+
+impl<'a, T, V: Copy + Into<T> + Sync> From<&'a &[V]> for Column<'a, T> {
+    fn from(values: &'a &[V]) -> Self {
+        Self(Source::Converted(values.len(), values))
+    }
+}
+
+macro_rules! convertible {
+    ($($values:ty $(where $len:ident)?),*) => {$(
+        impl<T, V: Copy + Into<T> + Sync $(, const $len: usize)?> Convert<T> for $values {
+            fn convert(&self, row: usize) -> T {
+                self[row].into()
+            }
+        }
+    )*};
+}
+convertible!(Vec<V>, &[V], [V; N] where N);
+
+macro_rules! shareable {
+    ($($value:ty),*) => {$(
+        impl From<$value> for Column<'_, $value> {
+            fn from(value: $value) -> Self {
+                Self(Source::Shared(value))
+            }
+        }
+    )*};
+}
+shareable!(f32, u32, Option<u32>, bool, Fov, [f32; 2], [f32; 3]);

@@ -1,0 +1,181 @@
+//! Those who look.
+
+use super::check::{self, Angle, Direction, Position, Reach};
+use super::{Column, Point, Points};
+use crate::base::Error;
+use crate::rules::{Cone, Fov};
+
+/// The eyes of a frame: one view cone a row. Every column may change from tick to tick.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Observers<'a> {
+    pub(crate) position: Points<'a>,
+    forward: Points<'a>,
+    fov: Column<'a, Fov>,
+    range: Column<'a, f32>,
+    near: Option<Column<'a, f32>>,
+    proximity: Option<Column<'a, f32>>,
+    mask: Option<Column<'a, u32>>,
+    filter: Option<Column<'a, u32>>,
+    enabled: Option<Column<'a, bool>>,
+    hold: Option<(Column<'a, Fov>, Column<'a, f32>)>,
+    pub(crate) identity: Option<Column<'a, Option<u32>>>,
+    pub(crate) id: Option<Column<'a, u64>>,
+}
+
+/// One row of [`Observers`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Observer {
+    pub cone: Cone,
+    pub mask: u32,
+    pub filter: u32,
+    pub enabled: bool,
+    /// The target that it is, or `NOBODY`.
+    pub identity: u32,
+}
+
+impl<'a> Observers<'a> {
+    /// Eyes at `position`, in 2D or 3D, that look along `forward`, which may have any length but zero. `range` may
+    /// be infinite.
+    pub fn new<const D: usize>(
+        position: impl Into<Column<'a, [f32; D]>>,
+        forward: impl Into<Column<'a, [f32; D]>>,
+        fov: impl Into<Column<'a, Fov>>,
+        range: impl Into<Column<'a, f32>>,
+    ) -> Self
+    where
+        [f32; D]: Point,
+    {
+        Self {
+            position: Points::new(position),
+            forward: Points::new(forward),
+            fov: fov.into(),
+            range: range.into(),
+            near: None,
+            proximity: None,
+            mask: None,
+            filter: None,
+            enabled: None,
+            hold: None,
+            identity: None,
+            id: None,
+        }
+    }
+
+    /// Leaves out what is nearer than `near`; 0 by default.
+    pub fn with_near(self, near: impl Into<Column<'a, f32>>) -> Self {
+        Self { near: Some(near.into()), ..self }
+    }
+
+    /// The radius within which the angle does not matter. Walls, `near` and `range` still do. 0, the default, is none.
+    pub fn with_proximity(self, proximity: impl Into<Column<'a, f32>>) -> Self {
+        Self { proximity: Some(proximity.into()), ..self }
+    }
+
+    /// The [layers](crate::Occluder::with_layers) that block it, one bit each; all by default.
+    pub fn with_mask(self, mask: impl Into<Column<'a, u32>>) -> Self {
+        Self { mask: Some(mask.into()), ..self }
+    }
+
+    /// The [categories](crate::Targets::with_category) that it notices, one bit each; all by default.
+    pub fn with_filter(self, filter: impl Into<Column<'a, u32>>) -> Self {
+        Self { filter: Some(filter.into()), ..self }
+    }
+
+    /// Whether it is looking; true by default. One that is not sees nothing, and shares nothing.
+    pub fn with_enabled(self, enabled: impl Into<Column<'a, bool>>) -> Self {
+        Self { enabled: Some(enabled.into()), ..self }
+    }
+
+    /// The target that each observer is, if any. It never sees that target, and that target's body is not in its way.
+    pub fn with_identity(self, identity: impl Into<Column<'a, Option<u32>>>) -> Self {
+        Self { identity: Some(identity.into()), ..self }
+    }
+
+    /// A wider cone, within which a [`Tracker`](crate::Tracker) holds on to a target once it is gained. Values below
+    /// the observer's own count as its own. The sightings' lists do not change, and the frame sweeps twice.
+    pub fn with_hold(self, fov: impl Into<Column<'a, Fov>>, range: impl Into<Column<'a, f32>>) -> Self {
+        Self { hold: Some((fov.into(), range.into())), ..self }
+    }
+
+    /// Its stable id, by which a [`Tracker`](crate::Tracker) knows it from tick to tick; its index by default.
+    pub fn with_id(self, id: impl Into<Column<'a, u64>>) -> Self {
+        Self { id: Some(id.into()), ..self }
+    }
+
+    /// The number of observers.
+    pub fn len(&self) -> usize {
+        self.position.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One observer's cone, unchecked.
+    ///
+    /// # Panics
+    /// If a column has no such row.
+    pub fn cone(&self, observer: usize) -> Cone {
+        self.get(observer, self.position.get(observer), None).cone
+    }
+
+    pub(crate) fn holds(&self) -> bool {
+        self.hold.is_some()
+    }
+
+    pub(crate) fn filters(&self) -> bool {
+        self.filter.is_some()
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let rows = self.len();
+        check::points("observers.position", &self.position, rows, &Position)?;
+        check::points("observers.forward", &self.forward, rows, &Direction)?;
+        let (hold_fov, hold_range) = self.hold.unzip();
+        for (field, fov) in [("observers.fov", Some(self.fov)), ("observers.hold_fov", hold_fov)] {
+            fov.map_or(Ok(()), |fov| check::column(field, &fov, rows, &Angle))?;
+        }
+        for (field, reach) in [
+            ("observers.range", Some(self.range)),
+            ("observers.near", self.near),
+            ("observers.proximity", self.proximity),
+            ("observers.hold_range", hold_range),
+        ] {
+            reach.map_or(Ok(()), |reach| check::column(field, &reach, rows, &Reach))?;
+        }
+        for (field, bits) in [("observers.mask", self.mask), ("observers.filter", self.filter)] {
+            bits.map_or(Ok(()), |bits| check::length(field, &bits, rows))?;
+        }
+        self.enabled.map_or(Ok(()), |enabled| check::length("observers.enabled", &enabled, rows))
+    }
+
+    /// One row, whose eye the caller has at hand, with the given identity unless it has its own.
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize, eye: [f32; 3], identity: Option<u32>) -> Observer {
+        let identity = self.identity.as_ref().map_or(identity, |column| column.get(row));
+        Observer {
+            cone: Cone {
+                eye,
+                forward: self.forward.get(row),
+                fov: self.fov.get(row),
+                range: self.range.get(row),
+                near: self.near.as_ref().map_or(0.0, |column| column.get(row)),
+                proximity: self.proximity.as_ref().map_or(0.0, |column| column.get(row)),
+            },
+            mask: self.mask.as_ref().map_or(u32::MAX, |column| column.get(row)),
+            filter: self.filter.as_ref().map_or(u32::MAX, |column| column.get(row)),
+            enabled: self.enabled.as_ref().is_none_or(|column| column.get(row)),
+            identity: identity.unwrap_or(crate::base::NOBODY),
+        }
+    }
+
+    /// Widens a row's cone to its hold cone.
+    pub(crate) fn widen(&self, row: usize, cone: &mut Cone) {
+        if let Some((fov, range)) = &self.hold {
+            cone.fov = Fov::full_degrees(fov.get(row).to_full_degrees().max(cone.fov.to_full_degrees()));
+            cone.range = range.get(row).max(cone.range);
+        }
+    }
+}

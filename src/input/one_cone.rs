@@ -1,0 +1,77 @@
+//! A single cone from the host's values.
+
+use super::check::{self, Angle, Direction, Position, Reach};
+use super::{Point, lift};
+use crate::base::Error;
+use crate::rules::{Cone, Fov};
+
+impl Cone {
+    /// The cone from `eye` along `forward`, in 2D or 3D. `forward` may have any length but zero, and `range` may be
+    /// infinite.
+    ///
+    /// # Errors
+    /// For the values that a batch refuses.
+    pub fn new<const D: usize>(
+        eye: impl Into<[f32; D]>,
+        forward: impl Into<[f32; D]>,
+        fov: Fov,
+        range: f32,
+    ) -> Result<Self, Error>
+    where
+        [f32; D]: Point,
+    {
+        Ok(Self {
+            eye: lift(check::value("cone.eye", None, eye.into(), &Position)?),
+            forward: lift(check::value("cone.forward", None, forward.into(), &Direction)?),
+            fov: check::value("cone.fov", None, fov, &Angle)?,
+            range: check::value("cone.range", None, range, &Reach)?,
+            near: 0.0,
+            proximity: 0.0,
+        })
+    }
+
+    /// Leaves out what is nearer than `near`.
+    ///
+    /// # Errors
+    /// If it is negative or NaN.
+    pub fn with_near(self, near: f32) -> Result<Self, Error> {
+        Ok(Self { near: check::value("cone.near", None, near, &Reach)?, ..self })
+    }
+
+    /// Ignores the angle within this radius.
+    ///
+    /// # Errors
+    /// If it is negative or NaN.
+    pub fn with_proximity(self, proximity: f32) -> Result<Self, Error> {
+        Ok(Self { proximity: check::value("cone.proximity", None, proximity, &Reach)?, ..self })
+    }
+
+    /// Its apex. In 2D, z is zero.
+    pub fn eye(&self) -> [f32; 3] {
+        self.eye
+    }
+
+    /// Its direction, at the length that it was given.
+    pub fn forward(&self) -> [f32; 3] {
+        self.forward
+    }
+
+    /// Its field of view.
+    pub fn fov(&self) -> Fov {
+        self.fov
+    }
+
+    /// How far it reaches.
+    pub fn range(&self) -> f32 {
+        self.range
+    }
+
+    /// Whether `point` is in the cone, bounds included. A point that is not finite is in no cone.
+    pub fn contains<const D: usize>(&self, point: impl Into<[f32; D]>) -> bool
+    where
+        [f32; D]: Point,
+    {
+        let point = lift(point.into());
+        point.iter().all(|value| value.is_finite()) && self.miss(point, 1.0).is_none()
+    }
+}

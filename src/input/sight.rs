@@ -1,0 +1,156 @@
+//! One frame's question: who sees whom?
+
+use std::fmt;
+
+use super::check::{self, Below};
+use super::{Column, Observer, Observers, Targets};
+use crate::base::Error;
+
+/// The order of each observer's list. Every order is the same on any thread count and back end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Order {
+    /// Whichever is fastest. With [`Sight::with_nearest`], nearest first.
+    #[default]
+    Any,
+    /// By the target's index.
+    Index,
+    /// Nearest first, and by index among equals.
+    Distance,
+}
+
+/// One frame's observers and targets, and what to report of them.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct Sight<'a> {
+    pub(crate) observers: Observers<'a>,
+    pub(crate) targets: Targets<'a>,
+    one_crowd: bool,
+    pub(crate) shared: &'a [[u32; 2]],
+    pub(crate) detections: &'a [[u32; 2]],
+    pub(crate) predicate: Option<&'a (dyn Fn(u32, u32) -> bool + Sync)>,
+    pub(crate) nearest: Option<usize>,
+    pub(crate) order: Order,
+    pub(crate) details: bool,
+}
+
+impl<'a> Sight<'a> {
+    /// Observers and targets as separate sets, linked only by [`Observers::with_identity`].
+    pub fn new(observers: Observers<'a>, targets: Targets<'a>) -> Self {
+        Self {
+            observers,
+            targets,
+            one_crowd: false,
+            shared: &[],
+            detections: &[],
+            predicate: None,
+            nearest: None,
+            order: Order::Any,
+            details: false,
+        }
+    }
+
+    /// One crowd that looks at itself: observer `i` is target `i`, which is seen at its eye.
+    pub fn crowd(observers: Observers<'a>) -> Self {
+        Self { one_crowd: true, ..Self::new(observers, Targets::at(observers.position)) }
+    }
+
+    /// Replaces the targets. In a [crowd](Self::crowd), observer `i` is still target `i`: this is how its members get
+    /// bodies, categories or more visibility points.
+    pub fn with_targets(self, targets: Targets<'a>) -> Self {
+        Self { targets, ..self }
+    }
+
+    /// For each `[observer, eye]`, the observer also sees what another row of the observers sees with its own cone:
+    /// a second eye, a camera or a squad mate. It is not passed on further. The observer's identity and filter still
+    /// apply, and each target is listed once.
+    pub fn with_shared(self, shared: &'a [[u32; 2]]) -> Self {
+        Self { shared, ..self }
+    }
+
+    /// The results of the host's own batch sensor, such as smell, as `[observer, target]` pairs. They join that
+    /// observer's list with full exposure, whatever is in the way. Its identity and filter still apply.
+    pub fn with_detections(self, detections: &'a [[u32; 2]]) -> Self {
+        Self { detections, ..self }
+    }
+
+    /// Keeps only the pairs for which `predicate(observer, target)` holds. It is called from any thread, for pairs
+    /// that pass every other rule, before the nearest are picked.
+    pub fn with_predicate(self, predicate: &'a (dyn Fn(u32, u32) -> bool + Sync)) -> Self {
+        Self { predicate: Some(predicate), ..self }
+    }
+
+    /// Keeps each observer's `count` nearest visible targets. Among equals, the lower index wins.
+    pub fn with_nearest(self, count: usize) -> Self {
+        Self { nearest: Some(count), ..self }
+    }
+
+    /// Orders each observer's list.
+    pub fn with_order(self, order: Order) -> Self {
+        Self { order, ..self }
+    }
+
+    /// Also reports each sighting's [distance](crate::Sightings::distances) and
+    /// [exposure](crate::Sightings::exposures).
+    pub fn with_details(self, details: bool) -> Self {
+        Self { details, ..self }
+    }
+
+    /// Its observers.
+    pub fn observers(&self) -> &Observers<'a> {
+        &self.observers
+    }
+
+    /// Its targets.
+    pub fn targets(&self) -> &Targets<'a> {
+        &self.targets
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let (observers, targets) = (self.observers.len(), self.targets.len());
+        self.observers.check()?;
+        self.targets.check()?;
+        check::same_dimension("targets.position", &self.targets.position, &self.observers.position)?;
+        if let Some(identity) = &self.observers.identity {
+            check::column("observers.identity", identity, observers, &Below(targets))?;
+        }
+        if self.one_crowd {
+            check::same_length("targets.position", targets, observers)?;
+        }
+        check::pairs("sight.shared", self.shared, [observers; 2])?;
+        check::pairs("sight.detections", self.detections, [observers, targets])
+    }
+
+    /// One observer, whose eye the caller has at hand.
+    #[inline(always)]
+    pub(crate) fn observer_at(&self, row: usize, eye: [f32; 3]) -> Observer {
+        self.observers.get(row, eye, self.one_crowd.then_some(row as u32))
+    }
+
+    pub(crate) fn observer(&self, row: usize) -> Observer {
+        self.observer_at(row, self.observers.position.get(row))
+    }
+
+    /// Whether the observer may list this target at all.
+    #[inline]
+    pub(crate) fn notices(&self, observer: &Observer, target: u32) -> bool {
+        target != observer.identity && self.targets.category(target) & observer.filter != 0
+    }
+
+    /// The targets' stable ids, unless they are their indices.
+    pub(crate) fn target_ids(&self) -> Option<Column<'a, u64>> {
+        self.targets.id.or(self.observers.id.filter(|_| self.one_crowd))
+    }
+
+    /// The order that the lists end up in.
+    pub(crate) fn final_order(&self) -> Order {
+        if self.order == Order::Any && self.nearest.is_some() { Order::Distance } else { self.order }
+    }
+}
+
+impl fmt::Debug for Sight<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { observers, targets, .. } = self;
+        f.debug_struct("Sight").field("observers", observers).field("targets", targets).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,178 @@
+//! SIMD lanes. Each kernel is written once over [`Lanes`], and [`dispatch!`] picks the back end.
+//!
+//! Back ends round differently, since only some fuse multiply-adds. That never shows: a kernel settles only what is
+//! clear by more than its rounding error, and leaves the rest to the scalar rules.
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx2;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod avx512;
+mod backend;
+pub(crate) mod portable;
+mod vector;
+
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
+
+pub use backend::Backend;
+pub(crate) use backend::{Supported, dispatch};
+pub(crate) use vector::Vector;
+
+/// How many values a row of stored data holds: one step for the widest back end, two for the others.
+pub(crate) const ROW: usize = 16;
+
+/// One value for each of [`ROW`] things, on a cache line of its own.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(crate) struct Row<T = f32>(pub [T; ROW]);
+
+impl<T> std::ops::Deref for Row<T> {
+    type Target = [T; ROW];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T; ROW] {
+        &self.0
+    }
+}
+
+impl<T> std::ops::DerefMut for Row<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T; ROW] {
+        &mut self.0
+    }
+}
+
+/// `WIDTH` floats, or as many integers carried in their bits. Slices must hold at least `WIDTH` values.
+pub(crate) trait Lanes:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    const WIDTH: usize;
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
+
+    /// Runs a kernel with this back end's instructions enabled. The closure, and all lane code that it calls, must
+    /// be `#[inline(always)]` to be compiled with them.
+    fn enter<R>(kernel: impl FnOnce() -> R) -> R;
+
+    fn splat(value: f32) -> Self;
+    fn load(values: &[f32]) -> Self;
+    fn store(self, out: &mut [f32]);
+    /// Writes the lanes whose bit is set to the front of `out`, and junk to the rest of its first `WIDTH` places.
+    fn pack(self, bits: u32, out: &mut [f32]);
+
+    /// `self * a + b`, fused where that is faster.
+    fn mul_add(self, a: Self, b: Self) -> Self;
+    /// `b - self * a`, fused where that is faster.
+    fn neg_mul_add(self, a: Self, b: Self) -> Self;
+    fn sqrt(self) -> Self;
+    /// Unspecified for NaN, as is [`Lanes::max`].
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn highest(self) -> f32;
+
+    fn and(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+
+    /// False for NaN, as is [`Lanes::le`].
+    fn lt(self, other: Self) -> Self::Mask;
+    fn le(self, other: Self) -> Self::Mask;
+    /// Where the lanes differ as integers.
+    fn differs(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn bits(mask: Self::Mask) -> u32;
+
+    #[inline(always)]
+    fn splat_int(value: u32) -> Self {
+        Self::splat(f32::from_bits(value))
+    }
+
+    #[inline(always)]
+    fn load_ints(values: &[u32]) -> Self {
+        Self::load(bytemuck::cast_slice(values))
+    }
+
+    /// [Packs](Lanes::pack) integers, and returns how many.
+    #[inline(always)]
+    fn append_ints(self, bits: u32, out: &mut [u32]) -> usize {
+        self.pack(bits, bytemuck::cast_slice_mut(out));
+        bits.count_ones() as usize
+    }
+
+    /// Where the lanes, as integers, have a bit in common with `mask`.
+    #[inline(always)]
+    fn shares_bits(self, mask: u32) -> Self::Mask {
+        self.and(Self::splat_int(mask)).differs(Self::splat_int(0))
+    }
+
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.and(Self::splat_int(u32::MAX >> 1))
+    }
+
+    #[inline(always)]
+    fn sign_bit(self) -> Self {
+        self.and(Self::splat(-0.0))
+    }
+
+    #[inline(always)]
+    fn lowest(self) -> f32 {
+        -self.xor(Self::splat(-0.0)).highest()
+    }
+
+    #[inline(always)]
+    fn clamp(self, low: Self, high: Self) -> Self {
+        self.max(low).min(high)
+    }
+
+    /// The numbers from `first` up, as integers. `first` must be a multiple of `WIDTH`.
+    #[inline(always)]
+    fn count_from(first: usize) -> Self {
+        Self::load_ints(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]).xor(Self::splat_int(first as u32))
+    }
+
+    /// Where each step through `len` values starts.
+    #[inline(always)]
+    fn steps(len: usize) -> impl Iterator<Item = usize> {
+        (0..len.div_ceil(Self::WIDTH)).map(|step| step * Self::WIDTH)
+    }
+
+    /// A bit for each lane that holds a value when `left` are still to come.
+    #[inline(always)]
+    fn filled(left: usize) -> u32 {
+        (1 << left.min(Self::WIDTH)) - 1
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// Makes `buffer` long enough for `len` values and one more step of junk, with room to spare for later frames.
+#[inline(always)]
+pub(crate) fn make_room<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
+    #[cold]
+    fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
+        buffer.resize(len + len / 2 + 16 * ROW, T::default());
+    }
+    if buffer.len() < len + ROW {
+        grow(buffer, len);
+    }
+}
+
+/// For each set of eight bits, the positions of its ones: the shuffle that packs eight lanes.
+static PACK_ORDER: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut entry = 0;
+    while entry < 256 * 8 {
+        let (bits, lane) = (entry / 8, entry % 8);
+        if bits >> lane & 1 == 1 {
+            table[bits][(bits & ((1 << lane) - 1)).count_ones() as usize] = lane as u8;
+        }
+        entry += 1;
+    }
+    table
+};

@@ -1,0 +1,84 @@
+//! A 3D vector in each lane.
+
+use super::{Lanes, Row};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector<L> {
+    pub x: L,
+    pub y: L,
+    pub z: L,
+}
+
+impl<L: Lanes> Vector<L> {
+    #[inline(always)]
+    pub fn splat(vector: impl Into<[f32; 3]>) -> Self {
+        let [x, y, z] = vector.into();
+        Self { x: L::splat(x), y: L::splat(y), z: L::splat(z) }
+    }
+
+    #[inline(always)]
+    pub fn load([x, y, z]: &[Row; 3], at: usize) -> Self {
+        Self { x: L::load(&x[at..]), y: L::load(&y[at..]), z: L::load(&z[at..]) }
+    }
+
+    /// One lane of the rows, in every lane.
+    #[inline(always)]
+    pub fn splat_lane([x, y, z]: &[Row; 3], lane: usize) -> Self {
+        Self::splat([x[lane], y[lane], z[lane]])
+    }
+
+    #[inline(always)]
+    pub fn store(self, [x, y, z]: &mut [Row; 3], at: usize) {
+        self.x.store(&mut x[at..]);
+        self.y.store(&mut y[at..]);
+        self.z.store(&mut z[at..]);
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> L {
+        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.z.neg_mul_add(other.y, self.y * other.z),
+            y: self.x.neg_mul_add(other.z, self.z * other.x),
+            z: self.y.neg_mul_add(other.x, self.x * other.y),
+        }
+    }
+
+    #[inline(always)]
+    pub fn scale(self, by: L) -> Self {
+        Self { x: self.x * by, y: self.y * by, z: self.z * by }
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+    }
+}
+
+macro_rules! by_component {
+    ($($operator:ident $method:ident),*) => {$(
+        impl<L: Lanes> std::ops::$operator for Vector<L> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { x: self.x.$method(other.x), y: self.y.$method(other.y), z: self.z.$method(other.z) }
+            }
+        }
+    )*};
+}
+by_component!(Add add, Sub sub, Mul mul);

@@ -1,0 +1,62 @@
+//! Counts and times for each stage of a frame.
+
+use std::time::{Duration, Instant};
+
+/// What each stage of a frame did, from an engine [with stats](crate::Engine::with_stats).
+///
+/// `check`, `index` and `sweep` follow each other on the clock. The other times are the parts of the sweep, summed
+/// over its threads. In a hearing frame the points are noises, and `cone` is the test of their reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Points that the broad phase passed on to the cone test.
+    pub candidates: u64,
+    /// Points inside a cone, each of which needs a ray if anything can be in the way.
+    pub in_cone: u64,
+    /// Pairs in the result.
+    pub pairs: u64,
+    /// Checking the input.
+    pub check: Duration,
+    /// Building the broad phase, and the tree of movable occluders if they changed.
+    pub index: Duration,
+    /// Going through the observers or listeners.
+    pub sweep: Duration,
+    /// Finding the neighbours and testing the cones.
+    pub cone: Duration,
+    /// Rays against occluders.
+    pub occlusion: Duration,
+    /// Rays against bodies.
+    pub bodies: Duration,
+    /// Merging, selecting and storing the lists.
+    pub select: Duration,
+}
+
+impl Stats {
+    /// Adds a thread's part of the sweep.
+    pub(crate) fn absorb(&mut self, part: Self) {
+        self.candidates += part.candidates;
+        self.in_cone += part.in_cone;
+        self.cone += part.cone;
+        self.occlusion += part.occlusion;
+        self.bodies += part.bodies;
+        self.select += part.select;
+    }
+}
+
+/// Times one stage after another, or, when off, never reads the clock.
+pub(crate) struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub fn new(on: bool) -> Self {
+        Self(on.then(Instant::now))
+    }
+
+    /// Adds the time since the last lap to `stage`.
+    #[inline(always)]
+    pub fn lap(&mut self, stage: &mut Duration) {
+        if let Some(last) = &mut self.0 {
+            let now = Instant::now();
+            *stage += now - std::mem::replace(last, now);
+        }
+    }
+}

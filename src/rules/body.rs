@@ -1,0 +1,44 @@
+//! When a body lies across a segment.
+
+use glam::DVec3;
+
+use crate::base::{Axis, wide};
+
+/// An upright capsule: every point within `radius` of its spine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub position: [f32; 3],
+    pub radius: f32,
+    /// The spine's two ends, as heights over the position.
+    pub spine: [f32; 2],
+}
+
+impl Body {
+    /// The capsule whose tips are `below` under and `above` over the position; a ball, if it is wider than tall.
+    #[inline]
+    pub fn new(position: [f32; 3], radius: f32, below: f32, above: f32) -> Self {
+        let middle = (above - below) / 2.0;
+        Self { position, radius, spine: [(radius - below).min(middle), (above - radius).max(middle)] }
+    }
+
+    /// How deep the segment cuts into the body, if it touches it. Swapping the ends changes nothing.
+    pub fn depth(&self, up: Axis, from: [f32; 3], to: [f32; 3]) -> Option<f64> {
+        if self.radius == 0.0 || from == to {
+            return None;
+        }
+        let upright = |point: [f32; 3]| {
+            let ([x, y], z) = up.split(point);
+            wide([x, y, z])
+        };
+        let (start, end) = if from < to { (upright(from), upright(to)) } else { (upright(to), upright(from)) };
+        let (ray, center) = (end - start, upright(self.position) - start);
+        let [low, high] = self.spine.map(|end| center.z + f64::from(end));
+        let spine_at = |along: f64| DVec3 { z: (ray.z * along).clamp(low, high), ..center };
+
+        // From the nearest approach in plan, go to the spine, back to the segment, and to the spine again.
+        let in_plan = center.truncate().dot(ray.truncate()) / ray.truncate().length_squared().max(f64::MIN_POSITIVE);
+        let along = (spine_at(in_plan).dot(ray) / ray.length_squared()).clamp(0.0, 1.0);
+        let gap = spine_at(along).distance(ray * along);
+        (gap as f32 <= self.radius).then(|| (f64::from(self.radius) - gap).max(0.0))
+    }
+}

@@ -1,0 +1,22 @@
+//! The rules of perception, one case at a time. They have the last word: the kernels only settle what is far from
+//! their bounds. They use `f64` arithmetic that IEEE 754 fixes to the bit, so every machine agrees.
+
+mod body;
+mod cone;
+mod fov;
+pub(crate) mod sound;
+mod surface;
+
+pub(crate) use body::Body;
+pub use cone::Cone;
+pub(crate) use cone::{AT_EYE, Miss};
+pub use fov::Fov;
+pub(crate) use surface::{Facet, Surface};
+
+use crate::base::wide;
+
+/// The distance between two points, rounded once.
+#[inline]
+pub(crate) fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+    (wide(a) - wide(b)).length() as f32
+}

@@ -1,0 +1,105 @@
+//! A frame's targets, indexed for the sweep.
+
+use glam::Vec3;
+
+use crate::base::{Aabb, Axis, NOBODY, parallel};
+use crate::index::{BlockTree, Cloud};
+use crate::input::Targets;
+use crate::lanes::{ROW, Row};
+
+/// What a block's points have from their targets.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Traits {
+    pub owner: Row<u32>,
+    pub category: Row<u32>,
+    pub range_factor: Row,
+}
+
+/// A block's bodies, with the plan coordinates first and the height last. Lanes without a body hold NaN.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Capsules {
+    pub position: [Row; 3],
+    pub spine: [Row; 2],
+    pub radius: Row,
+    pub owner: Row<u32>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Subjects {
+    /// The visibility points.
+    pub cloud: Cloud,
+    pub(super) points: BlockTree,
+    /// For each block of points; empty unless a target or an observer needs them.
+    pub(super) traits: Vec<Traits>,
+    pub(super) highest_factor: f32,
+    /// How many points each target has; empty unless they were given.
+    pub(super) point_counts: Vec<u32>,
+    /// The targets' positions, where they differ from the points.
+    body_cloud: Cloud,
+    pub(super) bodies: BlockTree,
+    pub(super) capsules: Vec<Capsules>,
+}
+
+impl Subjects {
+    pub fn index(&mut self, targets: &Targets, with_traits: bool, up: Axis) {
+        self.cloud.pack(targets.points());
+        let blocks = &self.cloud.blocks;
+        self.points.fit(blocks.len(), |block| blocks[block].bounds());
+
+        self.traits.resize_with(if with_traits { blocks.len() } else { 0 }, Traits::default);
+        parallel::update(&mut self.traits, 4 * ROW, |block, traits| {
+            traits.range_factor.fill(0.0);
+            for (lane, point) in blocks[block].members() {
+                let owner = targets.owner(point);
+                traits.owner[lane] = owner;
+                traits.category[lane] = targets.category(owner);
+                traits.range_factor[lane] = targets.range_factor(owner);
+            }
+        });
+        let factors = self.traits.iter().flat_map(|traits| traits.range_factor.0);
+        self.highest_factor = factors.reduce(f32::max).unwrap_or(1.0);
+
+        self.point_counts.clear();
+        if targets.has_points() {
+            self.point_counts.resize(targets.len(), 0);
+            (0..targets.points().len()).for_each(|point| self.point_counts[targets.owner(point as u32) as usize] += 1);
+        }
+        if targets.has_bodies() {
+            self.index_bodies(targets, up);
+        }
+    }
+
+    fn index_bodies(&mut self, targets: &Targets, up: Axis) {
+        let blocks = &self.cloud.or_pack(&targets.position, &mut self.body_cloud).blocks;
+        self.capsules.resize_with(blocks.len(), Capsules::default);
+        parallel::update(&mut self.capsules, 4 * ROW, |block, capsules| {
+            capsules.position[0].fill(f32::NAN);
+            capsules.owner.fill(NOBODY);
+            for (lane, target) in blocks[block].members() {
+                let body = targets.body(target);
+                let position = upright(up, body.position.into());
+                if body.radius > 0.0 {
+                    (0..3).for_each(|axis| capsules.position[axis][lane] = position[axis]);
+                    [capsules.spine[0][lane], capsules.spine[1][lane]] = body.spine;
+                    (capsules.radius[lane], capsules.owner[lane]) = (body.radius, target);
+                }
+            }
+        });
+        self.bodies.fit(blocks.len(), |block| {
+            let Capsules { position, spine, radius, owner } = &self.capsules[block];
+            let bodies = (0..ROW).filter(|&lane| owner[lane] != NOBODY).map(|lane| {
+                let [x, y, z] = position.each_ref().map(|row| row[lane]);
+                let spine = Aabb { min: Vec3::new(x, y, z + spine[0][lane]), max: Vec3::new(x, y, z + spine[1][lane]) };
+                spine.grown(Vec3::splat(radius[lane]))
+            });
+            bodies.reduce(Aabb::union).unwrap_or_else(|| Aabb::around([upright(up, blocks[block].at(0).into())]))
+        });
+    }
+}
+
+/// A vector with its plan coordinates first and its height last.
+#[inline(always)]
+pub(super) fn upright(up: Axis, vector: Vec3) -> Vec3 {
+    let ([x, y], z) = up.split(vector.to_array());
+    Vec3::new(x, y, z)
+}

@@ -1,0 +1,173 @@
+//! Compares one observer's list with its last. Targets are ticked off in a table, so neither list needs sorting.
+
+use super::roster::Roster;
+use super::{Awareness, EventKind};
+use crate::base::NOBODY;
+use crate::lanes::make_room;
+use crate::results::{Lists, Sightings};
+
+/// A target that is out of sight but not yet forgotten, as it was when last seen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Memory {
+    pub id: u64,
+    pub time: f64,
+    pub position: [f32; 3],
+    pub awareness: f32,
+    /// Its row in the latest tick, or `NOBODY`.
+    pub row: u32,
+}
+
+/// What every observer knew after a tick.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Knowledge {
+    pub time: f64,
+    /// The rows of the targets in sight, then, if it is tracked, the bits of the awareness of each.
+    pub seen: Lists<u32>,
+    pub aware: bool,
+    pub memories: Lists<Memory>,
+    pub positions: Vec<[f32; 3]>,
+}
+
+impl Knowledge {
+    /// The targets that an observer has in sight, and its awareness of them if that is tracked.
+    #[inline]
+    pub fn seen(&self, observer: usize) -> (&[u32], &[f32]) {
+        let list = self.seen.get(observer);
+        let (targets, levels) = list.split_at(if self.aware { list.len() / 2 } else { list.len() });
+        (targets, bytemuck::cast_slice(levels))
+    }
+}
+
+/// All that a tick's threads read.
+pub(super) struct Tick<'a> {
+    pub last: &'a Knowledge,
+    pub time: f64,
+    pub seconds: f32,
+    pub sightings: &'a Sightings,
+    pub observers: &'a Roster,
+    pub targets: &'a Roster,
+    pub memory: f64,
+    pub awareness: Option<Awareness>,
+}
+
+/// One thread's scratch, and what it found for its latest observer.
+#[derive(Debug, Default)]
+pub(super) struct Differ {
+    /// For each target, the last stamp that it got. Each observer takes two new ones: seen before, and seen now.
+    stamps: Vec<u16>,
+    stamp: u16,
+    /// For each target, the current observer's awareness of it before this tick.
+    prior: Vec<f32>,
+    /// Places in a list, picked out without a branch.
+    picked: Vec<u32>,
+    moved: Vec<u32>,
+    /// The targets that only the hold cone keeps in sight, and their places in its list.
+    pub held: Vec<u32>,
+    held_places: Vec<usize>,
+    pub levels: Vec<f32>,
+    pub memories: Vec<Memory>,
+    pub events: Vec<(EventKind, u64)>,
+}
+
+impl Differ {
+    pub fn compare(&mut self, tick: &Tick, observer: usize) {
+        let (targets, last_row) = (tick.targets, tick.observers.last_row(observer));
+        let (seen_last, levels_last) = last_row.map_or((&[][..], &[][..]), |row| tick.last.seen(row));
+        let now = tick.sightings.targets(observer);
+        let (before, after) = self.next_stamps(tick.sightings.target_count());
+        let Self { stamps, prior, picked, moved, held, held_places, memories, events, .. } = self;
+        make_room(picked, now.len().max(seen_last.len()));
+        events.clear();
+        memories.clear();
+        held.clear();
+        held_places.clear();
+
+        // Removed targets all share the spare last entry, which nothing that is seen now overwrites.
+        let spare = stamps.len() as u32 - 1;
+        let mut last = seen_last;
+        if targets.changed() {
+            moved.clear();
+            moved.extend(seen_last.iter().map(|&target| targets.next_row(target).min(spare)));
+            last = moved;
+        }
+        last.iter().for_each(|&target| stamps[target as usize] = before);
+
+        let gained = pick(now, picked, |target| std::mem::replace(&mut stamps[target], after) != before);
+        events
+            .extend(gained.iter().map(|&place| (EventKind::Gained, targets.next_ids()[now[place as usize] as usize])));
+        if tick.awareness.is_some() {
+            prior.resize(stamps.len(), 0.0);
+            now.iter().for_each(|&target| prior[target as usize] = 0.0);
+            let levels = levels_last.iter().chain(std::iter::repeat(&0.0));
+            last.iter().zip(levels).for_each(|(&target, &level)| prior[target as usize] = level);
+        }
+        if tick.sightings.holds {
+            for (place, &target) in tick.sightings.columns(&tick.sightings.held, observer).0.iter().enumerate() {
+                if stamps[target as usize] == before {
+                    stamps[target as usize] = after;
+                    held.push(target);
+                    held_places.push(place);
+                }
+            }
+        }
+
+        let mut remember = |memory: Memory, events: &mut Vec<_>| {
+            if tick.time - memory.time > tick.memory {
+                events.push((EventKind::Forgotten, memory.id));
+            } else {
+                memories.push(memory);
+            }
+        };
+        for memory in last_row.map_or(&[][..], |row| tick.last.memories.get(row)) {
+            let row = targets.next_row_of(memory.row, memory.id);
+            if row == NOBODY || stamps[row as usize] != after {
+                remember(Memory { row, ..*memory }, events);
+            } else if let Some(awareness) = &tick.awareness {
+                prior[row as usize] = awareness.decayed(memory.awareness, tick.last.time - memory.time);
+            }
+        }
+        for &place in pick(last, picked, |target| stamps[target] == before) {
+            let (last_row, awareness) =
+                (seen_last[place as usize], levels_last.get(place as usize).map_or(0.0, |&l| l));
+            let (id, position) = (targets.last_ids()[last_row as usize], tick.last.positions[last_row as usize]);
+            events.push((EventKind::Lost, id));
+            remember(Memory { id, time: tick.last.time, position, awareness, row: targets.next_row(last_row) }, events);
+        }
+        self.raise_awareness(tick, observer);
+    }
+
+    /// Fills `levels` for the observer's list and then for the held targets.
+    fn raise_awareness(&mut self, tick: &Tick, observer: usize) {
+        self.levels.clear();
+        let (Some(awareness), sightings) = (&tick.awareness, tick.sightings) else { return };
+        let risen = |(targets, distances, exposures): (&[u32], &[f32], &[f32]), place: usize| {
+            awareness.risen(self.prior[targets[place] as usize], distances[place], exposures[place], tick.seconds)
+        };
+        let own = sightings.columns(&sightings.lists, observer);
+        self.levels.extend((0..own.0.len()).map(|place| risen(own, place)));
+        self.levels
+            .extend(self.held_places.iter().map(|&place| risen(sightings.columns(&sightings.held, observer), place)));
+    }
+
+    /// Two stamps that no target has.
+    fn next_stamps(&mut self, targets: usize) -> (u16, u16) {
+        if self.stamp >= u16::MAX - 2 {
+            self.stamps.clear();
+            self.stamp = 0;
+        }
+        self.stamps.resize(targets + 1, 0);
+        self.stamp += 2;
+        (self.stamp - 1, self.stamp)
+    }
+}
+
+/// The places in `list` of the targets that pass the test.
+#[inline]
+fn pick<'a>(list: &[u32], picked: &'a mut [u32], mut passes: impl FnMut(usize) -> bool) -> &'a [u32] {
+    let mut len = 0;
+    for (&target, place) in list.iter().zip(0..) {
+        picked[len] = place;
+        len += usize::from(passes(target as usize));
+    }
+    &picked[..len]
+}

@@ -1,0 +1,9 @@
+//! Perception over time, keyed by the host's stable ids.
+
+mod diff;
+mod records;
+mod roster;
+mod track;
+
+pub use records::{Awareness, Contact, Event, EventKind, LastHeard};
+pub use track::Tracker;

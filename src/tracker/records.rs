@@ -1,0 +1,106 @@
+//! What a tracker is told and what it reports.
+
+use crate::base::Error;
+use crate::input::check::{self, Reach, Size};
+
+/// What changed between an observer and a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The target came into sight.
+    Gained,
+    /// The target went out of sight, or either of the two was removed.
+    Lost,
+    /// The target has been out of sight for longer than the memory lasts, or the observer was removed.
+    Forgotten,
+}
+
+impl EventKind {
+    /// Its name in lower case: `gained`, `lost` or `forgotten`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gained => "gained",
+            Self::Lost => "lost",
+            Self::Forgotten => "forgotten",
+        }
+    }
+}
+
+/// One change in the last tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Event {
+    /// What changed.
+    pub kind: EventKind,
+    /// The observer's id.
+    pub observer: u64,
+    /// The target's id.
+    pub target: u64,
+}
+
+/// What an observer knows of a target that it sees or remembers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// The target's id.
+    pub target: u64,
+    /// Whether it is in sight now.
+    pub visible: bool,
+    /// Where it was last seen. In 2D, z is zero.
+    pub position: [f32; 3],
+    /// When it was last seen.
+    pub time: f64,
+    /// From 0 to 1; always 0 unless the tracker has [awareness](crate::Tracker::with_awareness).
+    pub awareness: f32,
+}
+
+/// The strongest noise of the last tick in which a listener heard any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LastHeard {
+    /// Where it was made. In 2D, z is zero.
+    pub position: [f32; 3],
+    /// When it was heard.
+    pub time: f64,
+    /// Its kind.
+    pub kind: u32,
+    /// How strong it was.
+    pub strength: f32,
+    /// The id of the listener who made it, if any.
+    pub source: Option<u64>,
+}
+
+/// How awareness of a target, from 0 to 1, rises and decays.
+///
+/// In sight it rises by `rise * exposure / (1 + distance / half_distance)` a second. Out of sight it falls by `decay` a
+/// second. Both are linear in time, so the tick rate does not matter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Awareness {
+    rise: f32,
+    decay: f32,
+    half_distance: f32,
+}
+
+impl Awareness {
+    /// Rates a second, and the distance at which the rise is halved, which may be infinite.
+    ///
+    /// # Errors
+    /// If a rate is not from 0 to 1e9, or the distance is not above zero.
+    pub fn new(rise: f32, decay: f32, half_distance: f32) -> Result<Self, Error> {
+        if check::value("awareness.half_distance", None, half_distance, &Reach)? == 0.0 {
+            return Err(Error::bad("awareness.half_distance", None, half_distance, "above zero"));
+        }
+        let rise = check::value("awareness.rise", None, rise, &Size)?;
+        Ok(Self { rise, decay: check::value("awareness.decay", None, decay, &Size)?, half_distance })
+    }
+
+    #[inline]
+    pub(super) fn risen(&self, level: f32, distance: f32, exposure: f32, seconds: f32) -> f32 {
+        (level + seconds * self.rise * exposure / (1.0 + distance / self.half_distance)).min(1.0)
+    }
+
+    #[inline]
+    pub(super) fn decayed(&self, level: f32, seconds: f64) -> f32 {
+        (level - seconds as f32 * self.decay).max(0.0)
+    }
+}

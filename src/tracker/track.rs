@@ -1,0 +1,215 @@
+//! The tracker's state, and the questions that it answers.
+
+use super::diff::{Differ, Knowledge, Tick};
+use super::roster::Roster;
+use super::{Awareness, Contact, Event, EventKind, LastHeard};
+use crate::base::Error;
+use crate::base::parallel::{self, Workers};
+use crate::input::{Listeners, Sight, check};
+use crate::lanes::ROW;
+use crate::results::{Hearings, Lists, Sightings};
+
+/// Turns each tick's results into events, memory and awareness.
+///
+/// It knows agents by their [ids](crate::Observers::with_id), so they may be added, removed and reordered between
+/// ticks. Every gained target is lost in the end, even if that is because one of the two was removed.
+///
+/// ```
+/// use crowdsense::{Engine, EventKind, Fov, Observers, Scene, Sight, Sightings, Tracker};
+///
+/// let (mut engine, mut sightings, mut tracker) = (Engine::new(), Sightings::new(), Tracker::new(5.0)?);
+/// for (time, x) in [(0.0, 8.0), (1.0, 12.0)] {
+///     let eyes = [[0.0, 0.0], [x, 0.0]];
+///     let ids = [70_u64, 71];
+///     let sight = Sight::crowd(Observers::new(&eyes, [1.0, 0.0], Fov::full_degrees(90.0), 10.0).with_id(&ids));
+///     engine.see(&Scene::default(), &sight, &mut sightings)?;
+///     tracker.see(time, &sight, &sightings)?;
+/// }
+/// assert_eq!(tracker.events().map(|event| event.kind).collect::<Vec<_>>(), [EventKind::Lost]);
+/// assert_eq!(tracker.contact(70, 71).unwrap().position, [8.0, 0.0, 0.0]);
+/// # Ok::<(), crowdsense::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Tracker {
+    memory: f64,
+    awareness: Option<Awareness>,
+    observers: Roster,
+    targets: Roster,
+    known: Knowledge,
+    /// The tick before's, kept for its memory.
+    spare: Knowledge,
+    /// Each observer's events, and those of the observers that were removed.
+    events: Lists<(EventKind, u64)>,
+    farewells: Vec<Event>,
+    differs: Workers<Differ>,
+    listeners: Roster,
+    heard_time: f64,
+    heard: [Vec<Option<LastHeard>>; 2],
+}
+
+impl Tracker {
+    /// A tracker that remembers what was last seen and heard for `memory` seconds, which may be infinite.
+    ///
+    /// # Errors
+    /// If `memory` is negative or NaN.
+    pub fn new(memory: f64) -> Result<Self, Error> {
+        if memory.is_nan() || memory < 0.0 {
+            return Err(Error::bad("memory", None, memory, "zero or more"));
+        }
+        Ok(Self {
+            memory,
+            awareness: None,
+            observers: Roster::default(),
+            targets: Roster::default(),
+            known: Knowledge { time: f64::NEG_INFINITY, ..Knowledge::default() },
+            spare: Knowledge::default(),
+            events: Lists::default(),
+            farewells: Vec::new(),
+            differs: Workers::default(),
+            listeners: Roster::default(),
+            heard_time: f64::NEG_INFINITY,
+            heard: Default::default(),
+        })
+    }
+
+    /// Also tracks awareness, for which every frame needs [details](Sight::with_details).
+    #[must_use]
+    pub fn with_awareness(self, awareness: Awareness) -> Self {
+        Self { awareness: Some(awareness), ..self }
+    }
+
+    /// Takes in what [`Engine::see`](crate::Engine::see) found for `sight` at `time`, in seconds. It counts as having
+    /// held since the last tick.
+    ///
+    /// # Errors
+    /// For a repeated id, a time before the last, sightings of another size, or awareness without details. The tracker
+    /// is left as it was.
+    pub fn see(&mut self, time: f64, sight: &Sight, sightings: &Sightings) -> Result<(), Error> {
+        let (observers, targets) = (sight.observers.len(), sight.targets.len());
+        check_time(time, self.known.time)?;
+        check::same_length("sightings.observers", sightings.observer_count(), observers)?;
+        check::same_length("sightings.targets", sightings.target_count(), targets)?;
+        if self.awareness.is_some() && !sightings.details {
+            return Err(Error::bad("sight.details", None, false, "true for a tracker with awareness"));
+        }
+        parallel::in_pool(observers, || {
+            self.observers.propose("observers.id", sight.observers.id, observers)?;
+            self.targets.propose("targets.id", sight.target_ids(), targets)?;
+            self.compare(time, sightings);
+            self.bid_farewell();
+
+            (self.spare.time, self.spare.aware) = (time, self.awareness.is_some());
+            self.spare.positions.resize(targets, [0.0; 3]);
+            parallel::update(&mut self.spare.positions, 1, |row, position| *position = sight.targets.position.get(row));
+            std::mem::swap(&mut self.known, &mut self.spare);
+            self.observers.advance();
+            self.targets.advance();
+            Ok(())
+        })
+    }
+
+    /// Takes in what [`Engine::hear`](crate::Engine::hear) found for `listeners` at `time`, in seconds.
+    ///
+    /// # Errors
+    /// For a repeated id, a time before the last, or hearings of another size. The tracker is left as it was.
+    pub fn hear(&mut self, time: f64, listeners: &Listeners, hearings: &Hearings) -> Result<(), Error> {
+        check_time(time, self.heard_time)?;
+        check::same_length("hearings.listeners", hearings.listener_count(), listeners.len())?;
+        self.listeners.propose("listeners.id", listeners.id, listeners.len())?;
+        let ([last, next], roster) = (&mut self.heard, &self.listeners);
+        next.resize(listeners.len(), None);
+        parallel::update(next, 8, |row, next| {
+            let strongest =
+                hearings.heard(row).max_by(|a, b| a.strength.total_cmp(&b.strength).then(b.noise.cmp(&a.noise)));
+            let now = strongest.map(|heard| {
+                let source = heard.source.map(|source| roster.next_ids()[source as usize]);
+                LastHeard { position: heard.position, time, kind: heard.kind, strength: heard.strength, source }
+            });
+            *next = now.or_else(|| last[roster.last_row(row)?].filter(|last| time - last.time <= self.memory));
+        });
+        self.heard.swap(0, 1);
+        self.listeners.advance();
+        self.heard_time = time;
+        Ok(())
+    }
+
+    /// What changed in the last [tick](Self::see): for the removed observers, and then in the observers' order.
+    pub fn events(&self) -> impl Iterator<Item = Event> + Clone {
+        let of_observers = self.observers.last_ids().iter().enumerate().flat_map(|(row, &observer)| {
+            self.events.get(row).iter().map(move |&(kind, target)| Event { kind, observer, target })
+        });
+        self.farewells.iter().copied().chain(of_observers)
+    }
+
+    /// The targets that the observer with this id sees, then those that it remembers. None if the id is unknown.
+    pub fn contacts(&self, observer: u64) -> impl Iterator<Item = Contact> + Clone {
+        self.observers.row_of(observer).into_iter().flat_map(|row| self.contacts_of(row))
+    }
+
+    /// What one observer knows of one target, by their ids.
+    pub fn contact(&self, observer: u64, target: u64) -> Option<Contact> {
+        self.contacts(observer).find(|contact| contact.target == target)
+    }
+
+    /// What the listener with this id last heard, unless it has forgotten.
+    pub fn last_heard(&self, listener: u64) -> Option<LastHeard> {
+        self.heard[0][self.listeners.row_of(listener)?]
+    }
+
+    fn contacts_of(&self, row: usize) -> impl Iterator<Item = Contact> + Clone {
+        let (Knowledge { time, positions, memories, .. }, (seen, levels)) = (&self.known, self.known.seen(row));
+        let seen = seen.iter().enumerate().map(|(place, &target)| Contact {
+            target: self.targets.last_ids()[target as usize],
+            visible: true,
+            position: positions[target as usize],
+            time: *time,
+            awareness: levels.get(place).copied().unwrap_or(0.0),
+        });
+        seen.chain(memories.get(row).iter().map(move |memory| Contact {
+            target: memory.id,
+            visible: false,
+            position: memory.position,
+            time: memory.time,
+            awareness: self.awareness.map_or(0.0, |rates| rates.decayed(memory.awareness, time - memory.time)),
+        }))
+    }
+
+    /// Writes each observer's events, and what it now knows into `spare`.
+    fn compare(&mut self, time: f64, sightings: &Sightings) {
+        let Self { observers, targets, known: last, spare, events, differs, .. } = self;
+        let seconds = if last.time.is_finite() { (time - last.time) as f32 } else { 0.0 };
+        let (memory, awareness, rows) = (self.memory, self.awareness, sightings.observer_count());
+        let tick = Tick { last, time, seconds, sightings, observers, targets, memory, awareness };
+        let (seen, memories, events) = (spare.seen.rewrite(rows), spare.memories.rewrite(rows), events.rewrite(rows));
+        differs.run(rows.div_ceil(ROW), |differ, tasks| {
+            let (mut seen, mut memories, mut events) = (seen.pen(), memories.pen(), events.pen());
+            for &row in tasks.iter().flat_map(|task| sightings.sweep_order[task * ROW..].iter().take(ROW)) {
+                let row = row as usize;
+                differ.compare(&tick, row);
+                seen.write(row, [sightings.targets(row), &differ.held, bytemuck::cast_slice(&differ.levels)]);
+                memories.write(row, [&differ.memories]);
+                events.write(row, [&differ.events]);
+            }
+        });
+    }
+
+    /// Has each observer that was removed lose and forget all that it knew.
+    fn bid_farewell(&mut self) {
+        let mut farewells = std::mem::take(&mut self.farewells);
+        farewells.clear();
+        for row in self.observers.departures() {
+            for Contact { target, visible, .. } in self.contacts_of(row) {
+                let kinds = visible.then_some(EventKind::Lost).into_iter().chain([EventKind::Forgotten]);
+                farewells.extend(kinds.map(|kind| Event { kind, observer: self.observers.last_ids()[row], target }));
+            }
+        }
+        self.farewells = farewells;
+    }
+}
+
+fn check_time(time: f64, last: f64) -> Result<(), Error> {
+    if time.is_finite() && time >= last {
+        return Ok(());
+    }
+    Err(Error::bad("time", None, time, "finite, and no earlier than the last tick's"))
+}

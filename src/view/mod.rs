@@ -1,0 +1,1 @@
+//! View meshes and isovists.
