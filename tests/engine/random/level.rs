@@ -1,0 +1,58 @@
+//! Random scenes.
+
+use crowdsense::{Occluder, OccluderId, Placement, Scene};
+use fastrand::Rng;
+
+use super::{Space, bits, many, pick};
+
+/// A scene, and the occluders in it that are switched on.
+pub struct Level {
+    pub scene: Scene,
+    pub parts: Vec<(OccluderId, Occluder, Placement)>,
+}
+
+impl Level {
+    /// `count` occluders of every kind, each about `size` units across. Perhaps some are movable.
+    pub fn new(rng: &mut Rng, space: &Space, count: usize, size: f32) -> Self {
+        let movable = pick(rng, &[0, 0, count / 3, count]);
+        let fixed = many(rng, count - movable, |rng| {
+            let at = space.point(rng);
+            occluder(rng, space, at, size)
+        });
+        let mut scene = Scene::new(space.up, fixed.clone()).unwrap();
+        let mut parts: Vec<_> = (0..).zip(fixed).map(|(id, part)| (id.into(), part, Placement::default())).collect();
+        for _ in 0..movable {
+            let part = occluder(rng, space, [0.0; 3], size);
+            let degrees = if space.lattice { 90.0 * f32::from(rng.i8(-4..=4)) } else { 720.0 * rng.f32() - 360.0 };
+            let at = space.point(rng).map(|coordinate| coordinate.clamp(-7e8, 7e8));
+            let placement = Placement::default().turned_degrees(space.up, degrees).moved(at);
+            let id = scene.add(part.clone()).unwrap();
+            scene.place(id, placement).unwrap();
+            match rng.u8(..8) {
+                0 => scene.set_enabled(id, false).unwrap(),
+                1 => scene.remove(id).unwrap(),
+                _ => parts.push((id, part, placement)),
+            }
+        }
+        Self { scene, parts }
+    }
+}
+
+fn occluder(rng: &mut Rng, space: &Space, at: [f32; 3], size: f32) -> Occluder {
+    let [a, b, c, d] = [(); 4].map(|()| space.around(rng, at, size));
+    let [(p, low), (q, high), (r, _)] = [a, b, c].map(|corner| space.up.split(corner));
+    let plan = if rng.bool() { Occluder::wall([p, q, r]) } else { Occluder::polygon([[p, q, r]]) };
+    let shape = match rng.u8(..8) {
+        0 => plan,
+        1 | 2 => plan.with_heights(low.min(high), low.max(high)),
+        3 => Occluder::cuboid(a, b),
+        4 => {
+            let width = pick(rng, &[0.0, 1e-7, 1e-5, 1e-3, 1e-2]);
+            Occluder::mesh([a, b, [0, 1, 2].map(|axis| b[axis] + width * (c[axis] - b[axis]))], [[0, 1, 2]])
+        }
+        5 => Occluder::mesh([a, b, c, d], [[0, 1, 2], [0, 2, 3]]),
+        _ => Occluder::mesh([a, b, c], [[0, 1, 2]]),
+    };
+    let layers = if rng.bool() { 1 } else { bits(rng) };
+    shape.with_layers(layers).with_transmission(pick(rng, &[0.0, 0.5, 0.75, 0.9, 1.0]))
+}

@@ -1,0 +1,43 @@
+//! Random listeners and noises.
+
+use crowdsense::{Listeners, Noises};
+use fastrand::Rng;
+
+use super::{Points, Space, bits, many, perhaps, row_or_none};
+
+pub struct Sounds {
+    is_2d: bool,
+    pub ears: Points,
+    pub hearing: Vec<f32>,
+    pub filters: Option<Vec<u32>>,
+    pub positions: Points,
+    pub radii: Vec<f32>,
+    pub kinds: Option<Vec<u32>>,
+    pub sources: Option<Vec<Option<u32>>>,
+}
+
+impl Sounds {
+    pub fn new(rng: &mut Rng, space: &Space, ears: Points, noises: usize) -> Self {
+        let listeners = ears.space.len();
+        Self {
+            is_2d: space.is_2d,
+            ears,
+            hearing: many(rng, listeners, |rng| space.range(rng) / 2.0),
+            filters: perhaps(rng, 0.4, listeners, bits),
+            positions: many(rng, noises, |rng| space.point(rng)).into(),
+            radii: many(rng, noises, |rng| space.range(rng)),
+            kinds: perhaps(rng, 0.4, noises, bits),
+            sources: perhaps(rng, 0.4, noises, |rng| row_or_none(rng, listeners)),
+        }
+    }
+
+    pub fn frame(&self) -> (Listeners<'_>, Noises<'_>) {
+        let (listeners, noises) = if self.is_2d {
+            (Listeners::new(&self.ears.plane, &self.hearing), Noises::new(&self.positions.plane, &self.radii))
+        } else {
+            (Listeners::new(&self.ears.space, &self.hearing), Noises::new(&self.positions.space, &self.radii))
+        };
+        let noises = self.sources.iter().fold(self.kinds.iter().fold(noises, Noises::with_kind), Noises::with_source);
+        (self.filters.iter().fold(listeners, Listeners::with_filter), noises)
+    }
+}

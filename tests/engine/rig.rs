@@ -1,0 +1,79 @@
+//! Runs a frame on every back end and thread count.
+
+use std::sync::LazyLock;
+
+use crowdsense::{Backend, Engine, Hearings, Listeners, Noises, Scene, Sight, Sightings};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub static POOLS: LazyLock<[ThreadPool; 3]> =
+    LazyLock::new(|| [1, 2, 7].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap()));
+
+struct Setup {
+    name: String,
+    pool: &'static ThreadPool,
+    engine: Engine,
+    sightings: Sightings,
+    hearings: Hearings,
+}
+
+/// Engines and results that are reused from frame to frame, as a host's are.
+pub struct Rig(Vec<Setup>);
+
+impl Rig {
+    pub fn new() -> Self {
+        let setup = |backend, pool: &'static ThreadPool| Setup {
+            name: format!("{backend} on {} threads", pool.current_num_threads()),
+            pool,
+            engine: Engine::new().with_backend(backend).unwrap(),
+            sightings: Sightings::new(),
+            hearings: Hearings::new(),
+        };
+        Self(Backend::available().flat_map(|backend| POOLS.iter().map(move |pool| setup(backend, pool))).collect())
+    }
+
+    /// The sightings on which all setups agree, order included, and which their counts match.
+    pub fn see(&mut self, label: &str, scene: &Scene, sight: &Sight) -> &Sightings {
+        for Setup { pool, engine, sightings, .. } in &mut self.0 {
+            pool.install(|| engine.see(scene, sight, sightings)).unwrap();
+        }
+        self.0.rotate_left(1);
+        let (Setup { name, pool, engine, sightings, .. }, others) = self.0.split_first_mut().unwrap();
+        for other in others {
+            let row = || sightings.iter().zip(other.sightings.iter()).position(|(a, b)| a != b);
+            assert!(other.sightings == *sightings, "{label}: {} differs from {name} in row {:?}", other.name, row());
+        }
+
+        let mut counts = vec![7; 3];
+        pool.install(|| engine.count(scene, sight, &mut counts)).unwrap();
+        assert!(counts.iter().map(|&count| count as usize).eq(sightings.iter().map(<[_]>::len)), "{label}: counts");
+        assert_eq!(sightings.pair_count(), sightings.pairs().count(), "{label}");
+        sightings
+    }
+
+    /// The hearings on which all setups agree, order included.
+    pub fn hear(&mut self, label: &str, scene: &Scene, listeners: &Listeners, noises: &Noises) -> &Hearings {
+        for Setup { pool, engine, hearings, .. } in &mut self.0 {
+            pool.install(|| engine.hear(scene, listeners, noises, hearings)).unwrap();
+        }
+        let Setup { name, hearings, .. } = &self.0[0];
+        for other in &self.0[1..] {
+            assert!(other.hearings == *hearings, "{label}: {} differs from {name}", other.name);
+        }
+        assert_eq!(hearings.pair_count(), hearings.pairs().count(), "{label}");
+        hearings
+    }
+}
+
+/// An observer's list as it is stored: each target, with its distance and exposure if there are details.
+pub fn list(sightings: &Sightings, observer: usize) -> Vec<(u32, Option<(f32, f32)>)> {
+    let details = sightings.distances(observer).zip(sightings.exposures(observer));
+    let targets = sightings.targets(observer).iter().enumerate();
+    targets.map(|(at, &target)| (target, details.map(|(distances, shares)| (distances[at], shares[at])))).collect()
+}
+
+/// A listener's noises and strengths, by index.
+pub fn heard(hearings: &Hearings, listener: usize) -> Vec<(u32, f32)> {
+    let mut heard: Vec<_> = hearings.heard(listener).map(|heard| (heard.noise, heard.strength)).collect();
+    heard.sort_by_key(|heard| heard.0);
+    heard
+}
