@@ -1,0 +1,94 @@
+//! `bench`: the time of a sight frame.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::Args;
+use crowdsense::{Sightings, reference};
+use serde_json::json;
+
+use crate::flags::{EngineFlags, SightFlags};
+use crate::output::{Report, counted, milliseconds};
+use crate::world::WorldFlags;
+
+/// How far an agent moves from one frame to the next.
+const STEP: f64 = 0.05;
+
+#[derive(Args)]
+pub struct Bench {
+    /// Frames to time, after one to warm up
+    #[arg(long, value_name = "F", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    /// Time the scalar reference, which tests every pair against every triangle on one thread
+    #[arg(long, conflicts_with = "backend")]
+    reference: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    sight: SightFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        let mut engine = self.engine.start()?;
+        let mut world = self.world.load(None)?;
+        let (starts, mut sightings) = (world.crowd.positions.clone(), Sightings::new());
+        let mut time_frame = |frame: u32| {
+            for ((position, start), forward) in world.crowd.positions.iter_mut().zip(&starts).zip(&world.crowd.forwards)
+            {
+                *position = advanced(*start, *forward, STEP * f64::from(frame));
+            }
+            let start = Instant::now();
+            let (scene, sight) = (&world.stage.scene, world.crowd.sight(&self.sight));
+            let outcome = if self.reference {
+                reference::see(scene, &sight).map(|found| sightings = found)
+            } else {
+                engine.see(scene, &sight, &mut sightings)
+            };
+            outcome.map(|()| start.elapsed()).map_err(|error| world.blame(error))
+        };
+        let first = time_frame(0)?;
+        let mut times = (0..self.frames).map(time_frame).collect::<Result<Vec<_>>>()?;
+        times.sort();
+        let (least, most) = (times[0], times[times.len() - 1]);
+        let median = (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2;
+
+        let (backend, threads) =
+            if self.reference { ("reference", 1) } else { (engine.backend().name(), rayon::current_num_threads()) };
+        let (hash, mut report) = (format!("{:016x}", hash(&sightings)), Report::on_stdout());
+        if self.json {
+            let ms = |time: Duration| time.as_secs_f64() * 1e3;
+            return Ok(report.line(json!({
+                "median_ms": ms(median), "min_ms": ms(least), "max_ms": ms(most), "first_ms": ms(first),
+                "build_ms": ms(world.stage.build_time), "frames": self.frames, "pairs": sightings.pair_count(),
+                "hash": hash, "backend": backend, "threads": threads, "agents": starts.len(),
+                "triangles": world.stage.triangles(),
+            }))?);
+        }
+        let [median, least, most] = [median, least, most].map(milliseconds);
+        report.fact("crowd", world.crowd.describe())?;
+        report.fact("level", world.stage.describe())?;
+        report.fact("engine", format_args!("{}, {backend}", counted(threads, "thread")))?;
+        report.fact("build", milliseconds(world.stage.build_time))?;
+        report.fact("warm-up", milliseconds(first))?;
+        report.fact("frame", format_args!("{median}, the median of {} from {least} to {most}", self.frames))?;
+        Ok(report.fact("last frame", format_args!("{}, hash {hash}", counted(sightings.pair_count(), "pair")))?)
+    }
+}
+
+fn advanced(start: [f32; 3], forward: [f32; 3], distance: f64) -> [f32; 3] {
+    let forward = forward.map(f64::from);
+    let length = forward.iter().map(|part| part * part).sum::<f64>().sqrt();
+    [0, 1, 2].map(|axis| (f64::from(start[axis]) + distance * forward[axis] / length) as f32)
+}
+
+/// FNV-1a by 32-bit words over each list's length and targets, which is the same on every platform.
+fn hash(sightings: &Sightings) -> u64 {
+    let words = sightings.iter().flat_map(|targets| [targets.len() as u32].into_iter().chain(targets.iter().copied()));
+    words.fold(0xcbf2_9ce4_8422_2325, |hash, word| (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3))
+}

@@ -1,0 +1,11 @@
+//! Where results go: files that are replaced whole, CSV rows, and words for the person at the terminal.
+
+mod cells;
+mod files;
+mod pairs;
+mod report;
+
+pub use cells::Cells;
+pub use files::{Output, Outputs};
+pub use pairs::{seen_header, write_heard, write_seen};
+pub use report::{Report, counted, milliseconds, warn};

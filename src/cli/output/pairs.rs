@@ -1,0 +1,67 @@
+//! The seen and heard files. Each list is sorted only as it is written, so a frame that fails has paid for no sorting.
+
+use std::io::{self, Write};
+
+use crowdsense::{Hearings, Sightings};
+
+use super::{Cells, Output};
+
+pub fn seen_header(details: bool) -> &'static str {
+    if details { "observer,target,distance,exposure" } else { "observer,target" }
+}
+
+/// Writes a row for each pair, after `prefix`, with details if the sightings have them.
+pub fn write_seen(out: &mut Output, prefix: &str, ids: &Cells, sightings: &Sightings) -> io::Result<()> {
+    let mut sorted = Vec::new();
+    for observer in 0..sightings.observer_count() {
+        let lead = [prefix.as_bytes(), &ids[observer]].concat();
+        let details = sightings.distances(observer).zip(sightings.exposures(observer));
+        for (target, place) in in_order(sightings.targets(observer), &mut sorted) {
+            match details {
+                None => out.row([&lead, &ids[target]])?,
+                Some((distances, exposures)) => {
+                    let measures = format!("{},{}", distances[place], exposures[place]);
+                    out.row([&lead, &ids[target], measures.as_bytes()])?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Writes the whole heard file. `details` holds each noise's kind and source, if they are wanted.
+pub fn write_heard(
+    out: &mut Output,
+    [listeners, noises]: [&Cells; 2],
+    details: Option<[&Cells; 2]>,
+    hearings: &Hearings,
+) -> io::Result<()> {
+    writeln!(out, "listener,noise{}", if details.is_some() { ",strength,kind,source" } else { "" })?;
+    let mut sorted = Vec::new();
+    for listener in 0..hearings.listener_count() {
+        for (noise, place) in in_order(hearings.noises(listener), &mut sorted) {
+            match details {
+                None => out.row([&listeners[listener], &noises[noise]])?,
+                Some([kinds, sources]) => {
+                    let strength = hearings.strengths(listener)[place].to_string();
+                    out.row([
+                        &listeners[listener],
+                        &noises[noise],
+                        strength.as_bytes(),
+                        &kinds[noise],
+                        &sources[noise],
+                    ])?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A list's indices from the lowest up, each with its place in the list.
+fn in_order<'a>(list: &[u32], keys: &'a mut Vec<u64>) -> impl Iterator<Item = (usize, usize)> + use<'a> {
+    keys.clear();
+    keys.extend(list.iter().zip(0..).map(|(&index, place)| u64::from(index) << 32 | place));
+    keys.sort_unstable();
+    keys.iter().map(|&key| ((key >> 32) as usize, key as u32 as usize))
+}

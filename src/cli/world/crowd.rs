@@ -1,0 +1,74 @@
+//! Agents, as the columns that the engine borrows.
+
+use anyhow::{Context, Result};
+use crowdsense::io::table::AgentTable;
+use crowdsense::{Fov, Listeners, Observers, Sight, Targets};
+
+use super::lines::Lines;
+use crate::flags::SightFlags;
+use crate::output::counted;
+
+/// Each row is an observer, a target and a listener. A 2D crowd is a 3D one in a level plane, where the rules agree.
+pub struct Crowd {
+    pub lines: Lines,
+    pub ids: Vec<String>,
+    pub positions: Vec<[f32; 3]>,
+    pub forwards: Vec<[f32; 3]>,
+    is_2d: bool,
+    fovs: Vec<Fov>,
+    ranges: Vec<f32>,
+    near: Option<Vec<f32>>,
+    proximity: Option<Vec<f32>>,
+    hearing: Option<Vec<f32>>,
+    /// The radius, and the reach below and above.
+    body: Option<[Vec<f32>; 3]>,
+}
+
+impl Crowd {
+    pub fn from_table(table: &AgentTable, lines: Lines, positions: Vec<[f32; 3]>) -> Self {
+        // A body of no height is a ball, which the plane of a 2D crowd cuts in a disc.
+        let height = |reach: Option<&[f32]>| reach.filter(|_| !table.is_2d()).map_or(vec![0.0; table.len()], Vec::from);
+        let body = |radius: &[f32]| [radius.into(), height(table.body_below()), height(table.body_above())];
+        Self {
+            lines,
+            ids: table.ids().map(String::from).collect(),
+            positions,
+            forwards: table.forwards().into(),
+            is_2d: table.is_2d(),
+            fovs: table.fov_degrees().iter().copied().map(Fov::full_degrees).collect(),
+            ranges: table.ranges().into(),
+            near: table.near().map(Vec::from),
+            proximity: table.proximity().map(Vec::from),
+            hearing: table.hearing().map(Vec::from),
+            body: table.body_radius().map(body),
+        }
+    }
+
+    pub fn sight(&self, flags: &SightFlags) -> Sight<'_> {
+        let observers = Observers::new(&self.positions, &self.forwards, &self.fovs, &self.ranges);
+        let observers = self.near.as_ref().map_or(observers, |near| observers.with_near(near));
+        let observers = self.proximity.as_ref().map_or(observers, |proximity| observers.with_proximity(proximity));
+        let targets = Targets::new(&self.positions);
+        let targets =
+            self.body.as_ref().map_or(targets, |[radius, below, above]| targets.with_body(radius, below, above));
+        flags.sight(observers, targets)
+    }
+
+    pub fn listeners(&self) -> Listeners<'_> {
+        match &self.hearing {
+            Some(radii) => Listeners::new(&self.positions, radii),
+            None => Listeners::new(&self.positions, 0.0),
+        }
+    }
+
+    pub fn row_of(&self, id: &str) -> Result<usize> {
+        let row = self.ids.iter().position(|other| other == id);
+        row.with_context(|| format!("{}: no agent has the id {id:?}", self.lines.source))
+    }
+
+    pub fn describe(&self) -> String {
+        let (dimensions, bodies) =
+            (if self.is_2d { 2 } else { 3 }, if self.body.is_some() { ", with bodies" } else { "" });
+        format!("{}: {} in {dimensions}D{bodies}", self.lines.source, counted(self.ids.len(), "agent"))
+    }
+}

@@ -1,0 +1,19 @@
+//! Where rows came from.
+
+use std::path::Path;
+
+/// The source of a set of rows, and the line of each if it is a file.
+pub struct Lines {
+    pub source: String,
+    numbers: Vec<u64>,
+}
+
+impl Lines {
+    pub fn new(source: &Path, numbers: &[u64]) -> Self {
+        Self { source: source.display().to_string(), numbers: numbers.to_vec() }
+    }
+
+    pub fn locate(&self, row: usize) -> String {
+        self.numbers.get(row).map_or_else(|| self.source.clone(), |line| format!("{}, line {line}", self.source))
+    }
+}

@@ -1,0 +1,126 @@
+//! Where a file's positions lie in a level.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use crowdsense::Axis;
+use crowdsense::io::level::Level;
+
+use crate::flags::{LevelFlags, Usage, value};
+use crate::output::warn;
+
+/// A standing adult's, in metres.
+const EYE_HEIGHT: f64 = 1.6;
+
+#[derive(Args)]
+#[command(next_help_heading = "Level")]
+pub struct SitingFlags {
+    /// What blocks sight: .obj, .gltf, .glb, .stl, .wkt, .geojson or .map
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    reading: LevelFlags,
+    /// The z at which a crowd without heights looks and listens [default: 1.6]
+    #[arg(long, value_name = "M", value_parser = value::coordinate, allow_negative_numbers = true)]
+    eye_height: Option<f64>,
+}
+
+/// A level, if there is one, and how a crowd stands in it.
+pub struct Siting {
+    /// The level's file, as the user named it, and the level.
+    pub level: Option<(String, Level)>,
+    pub up: Axis,
+    /// The z of a crowd whose file has none.
+    pub eye_height: Option<f64>,
+}
+
+impl SitingFlags {
+    pub fn level_path(&self) -> Option<&Path> {
+        self.level.as_deref()
+    }
+
+    /// Sites the crowd of an agents file.
+    pub fn for_agents(&self, path: &Path, is_2d: bool) -> Result<Siting> {
+        let level = self.level_path().zip(self.reading.read(self.level_path())?);
+        self.site(level, !is_2d, is_2d.then(|| format!("{} is 2D, so it lies in x and y", path.display())))
+    }
+
+    /// Sites a recording, whose own `geometry` stands in for a level file.
+    pub fn for_recording(&self, path: &Path, geometry: Option<&str>, has_heights: bool) -> Result<Siting> {
+        let level = match geometry.filter(|_| self.level.is_none()) {
+            Some(text) => Some((path, Level::from_wkt(text, path, &self.reading.options())?)),
+            None => self.level_path().zip(self.reading.read(self.level_path())?),
+        };
+        self.site(level, has_heights, Some(format!("{} is a recording, so it lies in x and y", path.display())))
+    }
+
+    /// `needs_z_up` says why the crowd has z up, if it must.
+    fn site(&self, level: Option<(&Path, Level)>, has_heights: bool, needs_z_up: Option<String>) -> Result<Siting> {
+        let level = level.map(|(path, level)| (path.display().to_string(), level));
+        if has_heights && self.eye_height.is_some() {
+            bail!(Usage("--eye-height is for a crowd without heights, and this one has its own".into()));
+        }
+        let eye_height = (!has_heights).then(|| self.eye_height.unwrap_or(EYE_HEIGHT));
+        let Some((name, read)) = &level else {
+            let up = if needs_z_up.is_some() { Axis::Z } else { self.reading.up.unwrap_or_default() };
+            return Ok(Siting { level, up, eye_height });
+        };
+        read.warnings().iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
+        if let Some(reason) = needs_z_up {
+            ensure!(
+                read.up() == Axis::Z,
+                "{reason} with z up, but z is not up in {name}. If it is, say so with --up z; if not, export the level \
+                 with z up, or give 3D agents in its axes"
+            );
+        }
+        if let Some(z) = eye_height.filter(|_| !read.is_plan() && self.eye_height.is_none()) {
+            let [[.., bottom], [.., top]] = read.bounds();
+            ensure!(
+                bottom < z && z < top,
+                "{name} reaches from z = {bottom} to {top}, so it would hide nothing from eyes at z = {z}; say where \
+                 they are with --eye-height"
+            );
+        }
+        Ok(Siting { up: read.up(), level, eye_height })
+    }
+}
+
+impl Siting {
+    pub fn level(&self) -> Option<&Level> {
+        self.level.as_ref().map(|(_, level)| level)
+    }
+
+    pub fn is_geographic(&self) -> bool {
+        self.level().is_some_and(|level| level.geographic_centre().is_some())
+    }
+
+    /// A file's positions in the level's coordinates. `locate` names a row for an error.
+    pub fn place(&self, positions: &[[f64; 3]], locate: impl Fn(usize) -> String) -> Result<Vec<[f64; 3]>> {
+        let place = |(row, &[x, y, z]): (usize, &[f64; 3])| {
+            let position = [x, y, self.eye_height.unwrap_or(z)];
+            let Some((name, level)) = &self.level else { return Ok(position) };
+            level.project(position).with_context(|| {
+                format!(
+                    "{}: {name} is in longitude and latitude, and {x}, {y} is no place within 500 km of it",
+                    locate(row)
+                )
+            })
+        };
+        positions.iter().enumerate().map(place).collect()
+    }
+
+    pub fn is_wholly_outside(&self, placed: &[[f64; 3]]) -> bool {
+        self.level().is_some_and(|level| level.is_wholly_outside(placed.iter().copied()))
+    }
+
+    pub fn warn_of_outside(&self) {
+        if let Some((name, level)) = &self.level {
+            let [min, max] = level.bounds();
+            warn(format_args!(
+                "the crowd lies wholly outside {name}, which reaches from {min:.1?} to {max:.1?}; check the units \
+                 (--scale) and the axes"
+            ));
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Noises, as the columns that the engine borrows.
+
+use anyhow::Result;
+use crowdsense::Noises;
+use crowdsense::io::table::{AgentTable, NoiseTable};
+
+use super::lines::Lines;
+
+pub struct Sounds {
+    pub lines: Lines,
+    pub ids: Vec<String>,
+    /// Free text, which is passed on to the output. Every listener notices every kind.
+    pub kinds: Vec<String>,
+    pub sources: Vec<Option<u32>>,
+    positions: Vec<[f32; 3]>,
+    radii: Vec<f32>,
+}
+
+impl Sounds {
+    pub fn from_table(table: &NoiseTable, lines: Lines, positions: Vec<[f32; 3]>, agents: &AgentTable) -> Result<Self> {
+        Ok(Self {
+            lines,
+            ids: table.ids().map(String::from).collect(),
+            kinds: table.kinds().map(String::from).collect(),
+            sources: table.resolve_sources(agents)?.into_iter().map(|row| row.map(|row| row as u32)).collect(),
+            positions,
+            radii: table.radii().into(),
+        })
+    }
+
+    pub fn noises(&self) -> Noises<'_> {
+        Noises::new(&self.positions, &self.radii).with_source(&self.sources)
+    }
+}

@@ -1,0 +1,63 @@
+//! The scene, and the way back from it to the user's names and coordinates.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use crowdsense::{Occluder, OccluderId, Origin, Scene, Shape};
+
+use super::Siting;
+use crate::output::counted;
+
+pub struct Stage {
+    pub siting: Siting,
+    pub origin: Origin,
+    pub occluders: Vec<Occluder>,
+    pub scene: Scene,
+    pub build_time: Duration,
+}
+
+impl Stage {
+    /// Builds the level's scene about an origin amid the crowd, which is where precision counts.
+    pub fn around(siting: Siting, placed: &[[f64; 3]]) -> Result<Self> {
+        let origin = Origin::near(placed.iter().copied());
+        let occluders = siting.level().map_or(Vec::new(), |level| level.occluders(origin));
+        Self::new(siting, origin, occluders)
+    }
+
+    pub fn new(siting: Siting, origin: Origin, occluders: Vec<Occluder>) -> Result<Self> {
+        let (copies, start) = (occluders.clone(), Instant::now());
+        let scene = Scene::new(siting.up, copies)
+            .with_context(|| siting.level.as_ref().map_or("the level".into(), |(name, _)| name.clone()))?;
+        Ok(Self { build_time: start.elapsed(), siting, origin, occluders, scene })
+    }
+
+    pub fn to_local(&self, placed: &[[f64; 3]]) -> Vec<[f32; 3]> {
+        placed.iter().map(|&position| self.origin.to_local(position)).collect()
+    }
+
+    pub fn triangles(&self) -> usize {
+        let count = |occluder: &Occluder| match occluder.shape() {
+            Shape::Mesh { triangles, .. } => triangles.len(),
+            _ => 0,
+        };
+        self.occluders.iter().map(count).sum()
+    }
+
+    /// The names of the part of the level that an occluder comes from, or else its number.
+    pub fn name_of(&self, occluder: OccluderId) -> String {
+        let index = u64::from(occluder) as usize;
+        let part = self.siting.level().and_then(|level| level.part_of(index));
+        part.map_or_else(|| format!("occluder {index}"), ToString::to_string)
+    }
+
+    pub fn describe(&self) -> String {
+        let up = format!("{:?} up", self.siting.up).to_lowercase();
+        let eyes = self.siting.eye_height.map_or(String::new(), |z| format!(", eyes at z = {z}"));
+        match &self.siting.level {
+            Some((name, level)) if level.is_plan() => format!("{name}: {}, {up}{eyes}", counted(level.walls(), "wall")),
+            Some((name, level)) => format!("{name}: {}, {up}{eyes}", counted(level.triangles(), "triangle")),
+            None if self.occluders.is_empty() => format!("none, {up}"),
+            None => format!("{}, {up}", counted(self.triangles(), "triangle")),
+        }
+    }
+}
