@@ -1,1 +1,29 @@
-//! View meshes and isovists.
+//! View meshes and isovists: what each observer sees of the horizontal plane through its eye.
+//!
+//! ```
+//! use crowdsense::view::{ViewOptions, Views};
+//! use crowdsense::{Axis, Fov, Observers, Occluder, Scene, Sight};
+//!
+//! let room = Scene::new(Axis::Z, [Occluder::polygon([[[0.0, 0.0], [6.0, 0.0], [6.0, 4.0], [0.0, 4.0]]])])?;
+//! let sight = Sight::crowd(Observers::new([1.0, 1.0], [1.0, 0.0], Fov::ALL_ROUND, 20.0));
+//!
+//! let mut views = Views::new();
+//! views.trace(&room, &sight, &ViewOptions::new())?;
+//! assert_eq!(views.get(0).unwrap().area(), 24.0);
+//! # Ok::<(), crowdsense::Error>(())
+//! ```
+
+mod bearing;
+mod blocker;
+mod drape;
+mod horizon;
+mod mesh;
+mod options;
+mod plane;
+mod section;
+mod spokes;
+mod tracer;
+mod views;
+
+pub use options::ViewOptions;
+pub use views::{View, Views};

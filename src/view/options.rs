@@ -1,0 +1,115 @@
+//! How views are traced.
+
+use crate::base::{EXTENT, Error};
+use crate::input::Sight;
+use crate::input::check::{self, Below, Reach, Size};
+
+/// How [`Views::trace`](super::Views::trace) makes its fans. By default every observer gets a flat one that is exact
+/// at wall corners and ignores bodies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct ViewOptions<'a> {
+    pub(super) step: f32,
+    pub(super) exact: bool,
+    pub(super) bodies: bool,
+    pub(super) max_range: f32,
+    pub(super) ground: Option<Ground>,
+    pub(super) vertex_limit: u32,
+    observers: Option<&'a [u32]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Ground {
+    pub mask: u32,
+    pub spacing: f32,
+    pub lift: f32,
+}
+
+impl Default for ViewOptions<'_> {
+    fn default() -> Self {
+        Self {
+            step: 2.0,
+            exact: true,
+            bodies: false,
+            max_range: f32::INFINITY,
+            ground: None,
+            vertex_limit: 1 << 25,
+            observers: None,
+        }
+    }
+}
+
+impl<'a> ViewOptions<'a> {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The widest angle between two vertices of an arc, from 0.01 to 90 degrees; 2 by default.
+    pub fn with_step_degrees(self, step: f32) -> Self {
+        Self { step, ..self }
+    }
+
+    /// Whether the outline has a vertex at each of its corners; true by default. If not, it has one at each
+    /// [step](Self::with_step_degrees), whatever the scene, and cuts the corners between them.
+    pub fn with_exact(self, exact: bool) -> Self {
+        Self { exact, ..self }
+    }
+
+    /// Whether the targets' [bodies](crate::Targets::with_body) cut the views; false by default.
+    pub fn with_bodies(self, bodies: bool) -> Self {
+        Self { bodies, ..self }
+    }
+
+    /// Caps every range. A view needs a range of at most 1e9, so an infinite one needs a cap.
+    pub fn with_max_range(self, max_range: f32) -> Self {
+        Self { max_range, ..self }
+    }
+
+    /// Traces only these observers, by index and in this order.
+    pub fn with_observers(self, observers: &'a [u32]) -> Self {
+        Self { observers: Some(observers), ..self }
+    }
+
+    /// Drapes the fans over the ground. They get a ring of vertices every `spacing` from the eye, and each vertex
+    /// drops to `lift` over the first surface below it on a layer of `mask`. Outlines and areas stay those of the plane.
+    pub fn with_drape(self, mask: u32, spacing: f32, lift: f32) -> Self {
+        Self { ground: Some(Ground { mask, spacing, lift }), ..self }
+    }
+
+    /// The most vertices that a batch may have; 33,554,432 by default.
+    pub fn with_vertex_limit(self, vertex_limit: u32) -> Self {
+        Self { vertex_limit, ..self }
+    }
+
+    pub(super) fn view_count(&self, sight: &Sight) -> usize {
+        self.observers.map_or(sight.observers.len(), <[u32]>::len)
+    }
+
+    pub(super) fn observer(&self, view: usize) -> u32 {
+        self.observers.map_or(view as u32, |observers| observers[view])
+    }
+
+    /// Checks the options against a sight that is itself checked.
+    pub(super) fn check(&self, sight: &Sight) -> Result<(), Error> {
+        if !(0.01..=90.0).contains(&self.step) {
+            return Err(Error::bad("views.step", None, self.step, "from 0.01 to 90 degrees"));
+        }
+        check::value("views.max_range", None, self.max_range, &Reach)?;
+        if let Some(Ground { spacing, lift, .. }) = self.ground {
+            check::value("views.lift", None, lift, &Size)?;
+            if spacing.is_nan() || spacing <= 0.0 {
+                return Err(Error::bad("views.spacing", None, spacing, "more than zero"));
+            }
+        }
+        for view in 0..self.view_count(sight) {
+            let row = check::value("views.observers", view, self.observer(view), &Below(sight.observers.len()))?;
+            let observer = sight.observer(row as usize);
+            if observer.enabled && observer.cone.range.min(self.max_range) > EXTENT {
+                let expected = "at most 1e9 for a view, or be capped by the views' max range";
+                return Err(Error::bad("observers.range", row as usize, observer.cone.range, expected));
+            }
+        }
+        Ok(())
+    }
+}

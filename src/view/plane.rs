@@ -1,0 +1,96 @@
+//! The horizontal plane through an eye, with the eye at zero, x ahead and y to the left.
+
+use glam::{DVec2, Vec2};
+
+use super::bearing::{self, BEHIND};
+use super::blocker::{Blocker, Curve};
+use super::horizon::Span;
+use super::section;
+use crate::base::{Aabb, Axis, wide};
+use crate::rules::{Body, Cone, Fov, Surface};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plane {
+    pub up: Axis,
+    pub height: f32,
+    pub cone: Cone,
+    /// These three are in plan coordinates.
+    eye: DVec2,
+    ahead: DVec2,
+    left: DVec2,
+}
+
+impl Plane {
+    pub fn new(up: Axis, cone: Cone) -> Self {
+        let (eye, height) = up.split(cone.eye);
+        let ahead = plan(up, cone.forward).try_normalize().unwrap_or(DVec2::X);
+        // Seen from above, x and z turn the other way than the other two pairs of plan axes.
+        let left = if up == Axis::Y { -ahead.perp() } else { ahead.perp() };
+        Self { up, height, cone, eye: Vec2::from(eye).as_dvec2(), ahead, left }
+    }
+
+    pub fn plan_of(&self, point: DVec2) -> [f32; 2] {
+        (self.eye + self.ahead * point.x + self.left * point.y).as_vec2().into()
+    }
+
+    fn local(&self, plan: DVec2) -> DVec2 {
+        self.turned(plan - self.eye)
+    }
+
+    fn turned(&self, offset: DVec2) -> DVec2 {
+        DVec2::new(offset.dot(self.ahead), offset.dot(self.left))
+    }
+
+    /// The cone's horizon when nothing is in the way.
+    pub fn open_spans(&self) -> impl Iterator<Item = Span> {
+        let Cone { range, near, proximity, .. } = self.cone;
+        let (edge, around) = (self.edge(), proximity.min(range));
+        [(-BEHIND, -edge, around), (-edge, edge, range), (edge, BEHIND, around)]
+            .into_iter()
+            .filter(move |&(from, to, reach)| from < to && reach > near)
+            .map(|(from, to, reach)| Span::new(from, to, Curve::range(reach.into())))
+    }
+
+    /// The bearing at which the cone's side cuts the plane, where cos(bearing) * cos(pitch) = cos(half the fov).
+    fn edge(&self) -> f64 {
+        let Cone { fov, forward, .. } = self.cone;
+        let (sin, cos) = fov.half_sin_cos();
+        let pitch_sin = f64::from(self.up.split(forward).1) / wide(forward).length();
+        let aside = sin * sin - pitch_sin * pitch_sin;
+        if aside > 0.0 && fov != Fov::ALL_ROUND && fov != Fov::full_degrees(0.0) {
+            bearing::of(DVec2::new(cos, aside.sqrt()))
+        } else if cos <= 0.0 {
+            BEHIND
+        } else {
+            0.0
+        }
+    }
+
+    /// A box round the wedge between two bearings, out to `reach`.
+    pub fn wedge_bounds(&self, from: f64, to: f64, reach: f64) -> Aabb {
+        let axes = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|axis| self.turned(axis));
+        let bulges = axes.into_iter().filter(|&axis| (from..=to).contains(&bearing::of(axis)));
+        let extremes = bulges.chain([bearing::direction(from), bearing::direction(to), DVec2::ZERO]);
+        Aabb::around(extremes.map(|extreme| self.up.join(self.plan_of(extreme * reach), self.height)))
+    }
+
+    /// Where a surface cuts the plane. One that the eye lies on hides nothing.
+    pub fn wall(&self, surface: &Surface) -> Option<Blocker> {
+        let ends = section::cut(surface, self.up, self.height)?;
+        surface.facet().filter(|facet| facet.normal.dot(facet.corner - wide(self.cone.eye)).abs() > facet.tolerance)?;
+        Blocker::wall(ends.map(|end| self.local(end)))
+    }
+
+    /// Where a body cuts the plane.
+    pub fn disc(&self, body: &Body) -> Option<Blocker> {
+        let over = f64::from(self.height) - f64::from(self.up.split(body.position).1);
+        let [low, high] = body.spine.map(f64::from);
+        let (radius, off_spine) = (f64::from(body.radius), (low - over).max(over - high).max(0.0));
+        let radius = (off_spine < radius).then(|| (radius * radius - off_spine * off_spine).sqrt())?;
+        Blocker::disc(self.local(plan(self.up, body.position)), radius)
+    }
+}
+
+fn plan(up: Axis, point: [f32; 3]) -> DVec2 {
+    Vec2::from(up.split(point).0).as_dvec2()
+}

@@ -1,0 +1,84 @@
+//! Turns a horizon into the rays between which a fan is spanned.
+
+use glam::DVec2;
+
+use super::bearing::{self, SLIVER};
+use super::blocker::Curve;
+use super::horizon::Span;
+
+/// What is visible along one bearing: from `inner` to `outer`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spoke {
+    pub direction: DVec2,
+    pub inner: f64,
+    pub outer: f64,
+}
+
+impl Spoke {
+    /// Whether the two lie on one bearing, as at the edge of a shadow.
+    pub fn is_along(&self, other: &Self) -> bool {
+        self.direction.abs_diff_eq(other.direction, 16.0 * SLIVER)
+    }
+
+    /// The area between it and the next one to the left.
+    pub fn area_to(&self, next: &Self) -> f64 {
+        self.direction.perp_dot(next.direction) * (self.outer * next.outer - self.inner * next.inner) / 2.0
+    }
+}
+
+/// Lays a view's spokes, from right to left.
+pub(super) struct Spokes<'a> {
+    pub ticks: &'a [f64],
+    pub near: f64,
+    pub spokes: &'a mut Vec<Spoke>,
+}
+
+impl Spokes<'_> {
+    /// A spoke at each end of each span, and at the ticks along arcs. With `dense`, at the ticks along walls too.
+    pub fn at_corners(&mut self, horizon: &[Span], dense: bool) {
+        for &Span { mut from, to, curve, .. } in horizon {
+            let (arc, body) = match curve {
+                Curve::Line { .. } => (false, f64::NAN),
+                Curve::Circle { center, .. } => (true, bearing::of(center)),
+            };
+            // The inner edge has a corner where the curve dips under `near`, and a small body needs its nearest point.
+            let [first, second] = if self.near > 0.0 { curve.crossings(Curve::range(self.near)) } else { [from; 2] };
+            self.push(from, curve);
+            for stop in [first, body, second, to] {
+                if from < stop && stop <= to {
+                    if arc || dense || self.near > 0.0 {
+                        between(self.ticks, from, stop).iter().for_each(|&tick| self.push(tick, curve));
+                    }
+                    self.push(stop, curve);
+                    from = stop;
+                }
+            }
+        }
+    }
+
+    /// A spoke at each tick of a sector of the cone, and at its two sides.
+    pub fn at_ticks(&mut self, horizon: &[Span], sector: &Span) {
+        let (first, last) = (sector.from + SLIVER, sector.to - SLIVER);
+        for &at in [sector.from].iter().chain(between(self.ticks, sector.from, sector.to)).chain([&sector.to]) {
+            let index = horizon.partition_point(|span| span.to < at.max(first).min(last));
+            if let Some(span) = horizon.get(index).or(horizon.last()) {
+                self.push(at.clamp(span.from, span.to), span.curve);
+            }
+        }
+    }
+
+    fn push(&mut self, bearing: f64, curve: Curve) {
+        let direction = bearing::direction(bearing);
+        let outer = curve.depth(direction);
+        let spoke = Spoke { direction, inner: self.near.min(outer), outer };
+        if !self.spokes.last().is_some_and(|last| last.is_along(&spoke) && (last.outer - outer).abs() <= 1e-7 * outer) {
+            self.spokes.push(spoke);
+        }
+    }
+}
+
+/// The ticks that lie well between two bearings.
+fn between(ticks: &[f64], from: f64, to: f64) -> &[f64] {
+    let later = &ticks[ticks.partition_point(|&tick| tick <= from + 100.0 * SLIVER)..];
+    &later[..later.partition_point(|&tick| tick < to - 100.0 * SLIVER)]
+}

@@ -1,0 +1,167 @@
+//! A batch of views.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::drape::drape;
+use super::mesh::{Fan, Mesh, vertex_count};
+use super::plane::Plane;
+use super::tracer::{Bodies, Surroundings, Tracer};
+use super::{ViewOptions, bearing};
+use crate::base::{Axis, Error};
+use crate::input::Sight;
+use crate::rules::Cone;
+use crate::scene::Scene;
+
+/// The views that one task traces.
+const VIEWS_PER_PART: usize = 16;
+
+/// The views of many observers: one indexed triangle mesh for them all, and an outline for each. Keep it from tick to
+/// tick, and its storage is reused.
+#[derive(Default)]
+pub struct Views {
+    mesh: Mesh,
+    parts: Vec<Mesh>,
+    bodies: Bodies,
+}
+
+impl Views {
+    /// No views.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces the views with what each observer's own cone sees of the horizontal plane through its eye. It runs in
+    /// the caller's rayon pool, and gives the same result on any number of threads.
+    ///
+    /// # Errors
+    /// For a bad value or length, a range over 1e9 that is not [capped](ViewOptions::with_max_range), or more vertices
+    /// than the [limit](ViewOptions::with_vertex_limit). The views are left as they were.
+    pub fn trace(&mut self, scene: &Scene, sight: &Sight, options: &ViewOptions) -> Result<(), Error> {
+        sight.check()?;
+        scene.check_fits(&sight.observers.position)?;
+        options.check(sight)?;
+
+        let up = if sight.observers.position.is_2d() { Axis::Z } else { scene.up() };
+        let bodies = (options.bodies && sight.targets.has_bodies()).then(|| {
+            self.bodies.index(&sight.targets, up);
+            (&self.bodies, &sight.targets)
+        });
+        let around =
+            Surroundings { obstacles: scene.obstacles(), bodies, ticks: &bearing::ticks(options.step), options };
+        let spacing = options.ground.map_or(f64::INFINITY, |ground| ground.spacing.into());
+        let (count, vertices) = (options.view_count(sight), AtomicU64::new(0));
+
+        self.parts.resize_with(count.div_ceil(VIEWS_PER_PART), Mesh::default);
+        self.parts.par_iter_mut().enumerate().try_for_each_init(Tracer::default, |tracer, (index, part)| {
+            part.clear();
+            for row in (index * VIEWS_PER_PART..count).take(VIEWS_PER_PART).map(|view| options.observer(view)) {
+                let observer = sight.observer(row as usize);
+                let plane = Plane::new(up, Cone { range: observer.cone.range.min(options.max_range), ..observer.cone });
+                let spokes = tracer.trace(&around, &observer, &plane);
+                let more = vertex_count(spokes, spacing);
+                if vertices.fetch_add(more, Relaxed) + more > options.vertex_limit.into() {
+                    return Err(too_many_vertices(options.vertex_limit));
+                }
+                part.push(row, &plane, spokes, spacing);
+            }
+            Ok(())
+        })?;
+
+        self.mesh.clear();
+        self.parts.iter().for_each(|part| self.mesh.append(part));
+        if let Some(ground) = options.ground {
+            drape(&mut self.mesh, scene, up, ground.mask, ground.lift);
+        }
+        Ok(())
+    }
+
+    /// The number of views: one for each observer that was traced, even if it sees nothing.
+    pub fn len(&self) -> usize {
+        self.mesh.fans.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One view. Its index is its observer's, or its place among the [chosen](ViewOptions::with_observers) ones.
+    pub fn get(&self, view: usize) -> Option<View<'_>> {
+        self.mesh.fans.get(view).map(|fan| self.view(fan))
+    }
+
+    /// The views, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = View<'_>> {
+        self.mesh.fans.iter().map(|fan| self.view(fan))
+    }
+
+    /// The vertices of all the fans, in the scene's coordinates.
+    pub fn vertices(&self) -> &[[f32; 3]] {
+        &self.mesh.vertices
+    }
+
+    /// Each vertex's place in a square round its eye. The eye is at `[0.5, 0.5]`; at full range, straight ahead is
+    /// `[0.5, 1.0]` and the observer's right is `[1.0, 0.5]`.
+    pub fn uvs(&self) -> &[[f32; 2]] {
+        &self.mesh.uvs
+    }
+
+    /// The triangles of all the fans, as indices into the [vertices](Self::vertices), anticlockwise from above.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.mesh.triangles
+    }
+
+    fn view<'a>(&'a self, fan: &'a Fan) -> View<'a> {
+        View { fan, outline: &self.mesh.outlines[fan.outline.clone()] }
+    }
+}
+
+fn too_many_vertices(limit: u32) -> Error {
+    let expected = "within the vertex limit: widen the step or the ring spacing, trace fewer observers, or raise it";
+    Error::bad("the views' number of vertices", None, format_args!("over {limit}"), expected)
+}
+
+impl fmt::Debug for Views {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Views").field("len", &self.len()).field("vertices", &self.vertices().len()).finish()
+    }
+}
+
+/// One observer's view.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    fan: &'a Fan,
+    outline: &'a [[f32; 2]],
+}
+
+impl<'a> View<'a> {
+    /// The observer's index.
+    pub fn observer(&self) -> u32 {
+        self.fan.observer
+    }
+
+    /// The isovist: a polygon in [plan coordinates](crate::Axis), anticlockwise from above, whose first corner is not
+    /// repeated. It is empty if the observer sees nothing of the plane.
+    pub fn outline(&self) -> &'a [[f32; 2]] {
+        self.outline
+    }
+
+    /// The area within the outline.
+    pub fn area(&self) -> f32 {
+        self.fan.area
+    }
+
+    /// Its share of [`Views::vertices`] and [`Views::uvs`].
+    pub fn vertex_range(&self) -> Range<usize> {
+        self.fan.vertices.clone()
+    }
+
+    /// Its share of [`Views::triangles`].
+    pub fn triangle_range(&self) -> Range<usize> {
+        self.fan.triangles.clone()
+    }
+}

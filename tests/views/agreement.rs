@@ -1,0 +1,120 @@
+//! In random scenes, a point of the plane is within the outline if and only if point queries see it.
+
+use crowdsense::view::ViewOptions;
+use crowdsense::{Axis, Fov, Observers, Occluder, Scene, Sight, Targets};
+use fastrand::Rng;
+use glam::{DVec2, Vec2};
+
+use crate::{assert_close, edges, signed_area, trace};
+
+const CROWD: usize = 12;
+
+/// Points this near the outline are not judged. It covers the chords that stand in for arcs.
+const MARGIN: f64 = 0.01;
+
+struct Dice {
+    rng: Rng,
+    up: Axis,
+    /// On whole numbers, walls touch, overlap and line up with eyes.
+    snapped: bool,
+}
+
+impl Dice {
+    fn within(&mut self, half: f32) -> f32 {
+        let value = (self.rng.f32() * 2.0 - 1.0) * half;
+        if self.snapped { value.round() } else { value }
+    }
+
+    fn plan(&mut self) -> [f32; 2] {
+        [self.within(15.0), self.within(15.0)]
+    }
+
+    fn point(&mut self, half_height: f32) -> [f32; 3] {
+        self.up.join(self.plan(), self.within(half_height))
+    }
+
+    fn occluder(&mut self) -> Occluder {
+        let occluder = match self.rng.u8(..4) {
+            0 => Occluder::wall([self.plan(), self.plan()]),
+            1 => Occluder::wall([self.plan(), self.plan(), self.plan()]).with_heights(-2.0, self.within(2.0)),
+            2 => Occluder::mesh([self.point(4.0), self.point(4.0), self.point(4.0)], [[0, 1, 2]]),
+            _ => {
+                let corner = self.point(2.0);
+                Occluder::cuboid(corner, corner.map(|value| value + self.within(3.0)))
+            }
+        };
+        occluder.with_layers(self.rng.u32(1..4))
+    }
+
+    fn column<T>(&mut self, mut value: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..CROWD).map(|_| value(self)).collect()
+    }
+
+    fn pick<T: Copy>(&mut self, values: &[T]) -> Vec<T> {
+        self.column(|dice| values[dice.rng.usize(..values.len())])
+    }
+}
+
+/// None if the point is too near the outline to tell.
+fn is_within(outline: &[[f32; 2]], point: DVec2) -> Option<bool> {
+    edges(outline).try_fold(false, |inside, [a, b]| {
+        let along = ((point - a).dot(b - a) / (b - a).length_squared()).clamp(0.0, 1.0);
+        let crosses = (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y);
+        (point.distance(a.lerp(b, along)) > MARGIN).then_some(inside != crosses)
+    })
+}
+
+#[test]
+fn outlines_agree_with_point_queries() {
+    let mut judged = [0; 2];
+    for seed in 0..120 {
+        let up = [Axis::X, Axis::Y, Axis::Z][seed % 3];
+        let mut dice = Dice { rng: Rng::with_seed(seed as u64), up, snapped: seed % 2 == 0 };
+        let scene = Scene::new(up, (0..seed % 40).map(|_| dice.occluder())).unwrap();
+        let eyes = dice.column(|dice| dice.point(1.0));
+        let forwards = dice.column(|dice| Some(dice.point(8.0)).filter(|&f| f != [0.0; 3]).unwrap_or([1.0; 3]));
+        let fovs = dice.pick(&[40.0, 90.0, 180.0, 250.0, 360.0].map(Fov::full_degrees));
+        let (ranges, nears) = (dice.pick(&[4.0, 12.0, 30.0]), dice.pick(&[0.0, 0.0, 2.0]));
+        let (proximities, masks) = (dice.pick(&[0.0, 1.0, 5.0]), dice.pick(&[1_u32, 2, 3]));
+        let radii = if seed % 5 < 2 { dice.pick(&[0.0, 0.45, 1.3]) } else { vec![0.0; CROWD] };
+
+        let observers = Observers::new(&eyes, &forwards, &fovs, &ranges);
+        let observers = observers.with_near(&nears).with_proximity(&proximities).with_mask(&masks);
+        let sight = Sight::crowd(observers).with_targets(Targets::new(&eyes).with_body(&radii, 2.5, 0.5));
+        let views = trace(&scene, &sight, ViewOptions::new().with_bodies(true).with_step_degrees(1.0));
+
+        for (row, view) in views.iter().enumerate() {
+            let handedness = if up == Axis::Y { -1.0 } else { 1.0 };
+            assert_close(handedness * signed_area(view.outline()), view.area());
+            let (center, height) = up.split(eyes[row]);
+            let cone = observers.cone(row);
+            for _ in 0..150 {
+                let offset = Vec2::from_angle(dice.rng.f32() * 6.3) * dice.rng.f32() * ranges[row] * 1.1;
+                let plan = Vec2::from(center) + offset;
+                let point = up.join(plan.into(), height);
+                let gaps = (0..CROWD).filter(|&other| other != row && radii[other] > 0.0).map(|other| {
+                    let (position, level) = up.split(eyes[other]);
+                    body_gaps(Vec2::from(position) - Vec2::from(center), height - level, radii[other], offset)
+                });
+                let [to_line, to_point] = gaps.fold([f32::MAX; 2], |[a, b], [c, d]| [a.min(c), b.min(d)]);
+                // The chords across a body's near side lie inside it.
+                let Some(within) = is_within(view.outline(), plan.as_dvec2()).filter(|_| to_point > 0.0) else {
+                    continue;
+                };
+                let clear = scene.first_hit(eyes[row], point, masks[row]).unwrap().is_none();
+                let seen = cone.contains(point) && clear && to_line > 0.0;
+                assert_eq!(within, seen, "seed {seed}, observer {row}, point {point:?}");
+                judged[usize::from(seen)] += 1;
+            }
+        }
+    }
+    assert!(judged.iter().all(|&count| count > 30_000), "{judged:?}");
+}
+
+/// How far a level sight line from zero to `end`, and that end itself, are from a body at `center` whose position is
+/// `under` below the line, and which reaches 2.5 under and 0.5 over that.
+fn body_gaps(center: Vec2, under: f32, radius: f32, end: Vec2) -> [f32; 2] {
+    let off_spine = under - under.clamp(radius - 2.5, 0.5 - radius);
+    let nearest = end * (center.dot(end) / end.length_squared()).clamp(0.0, 1.0);
+    [nearest, end].map(|point| point.distance(center).hypot(off_spine) - radius)
+}
