@@ -26,7 +26,7 @@ pub(super) fn ticks(step: f32) -> Vec<f64> {
     let count = (180.0 / step).ceil() as i32;
     let tick = |index: i32| {
         let (sin, cos) = Fov::full_degrees(360.0 * index.abs() as f32 / count as f32).half_sin_cos();
-        of(DVec2::new(cos, sin)).copysign(f64::from(index))
+        of(DVec2::new(cos, sin)) * f64::from(index.signum())
     };
     (1 - count..count).map(tick).collect()
 }

@@ -66,12 +66,13 @@ impl Plane {
         }
     }
 
-    /// A box round the wedge between two bearings, out to `reach`.
-    pub fn wedge_bounds(&self, from: f64, to: f64, reach: f64) -> Aabb {
+    /// A box round the wedge between two bearings and two distances.
+    pub fn wedge_bounds(&self, from: f64, to: f64, distances: [f64; 2]) -> Aabb {
         let axes = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y].map(|axis| self.turned(axis));
         let bulges = axes.into_iter().filter(|&axis| (from..=to).contains(&bearing::of(axis)));
-        let extremes = bulges.chain([bearing::direction(from), bearing::direction(to), DVec2::ZERO]);
-        Aabb::around(extremes.map(|extreme| self.up.join(self.plan_of(extreme * reach), self.height)))
+        let extremes = bulges.chain([bearing::direction(from), bearing::direction(to)]);
+        let corners = extremes.flat_map(|extreme| distances.map(|distance| self.plan_of(extreme * distance)));
+        Aabb::around(corners.map(|corner| self.up.join(corner, self.height)))
     }
 
     /// Where a surface cuts the plane. One that the eye lies on hides nothing.

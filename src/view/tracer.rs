@@ -13,8 +13,9 @@ use crate::input::{Observer, Targets};
 use crate::lanes::{Supported, dispatch};
 use crate::scene::Obstacles;
 
-/// The search goes out in rounds, each this many times as far as the last. It affects only the speed.
-const GROWTH: f64 = 3.0;
+/// The search goes out in rounds, each so many times as far as the last. These two affect only the speed.
+const FIRST_REACH: f64 = 4.0;
+const GROWTH: f64 = 2.0;
 
 /// The targets' bodies, in a tree.
 #[derive(Debug, Default)]
@@ -99,7 +100,7 @@ impl Tracer {
 }
 
 fn next_reach(settled: f64) -> f64 {
-    settled.max(1.0) * GROWTH
+    (settled * GROWTH).max(FIRST_REACH)
 }
 
 /// A search of the wedges that are still open.
@@ -117,7 +118,7 @@ impl Search {
         self.wedges.clear();
         self.wedges.extend(runs.filter(|run| run[0].farthest > settled).map(|run| {
             let farthest = run.iter().fold(0.0, |farthest, span| span.farthest.max(farthest));
-            plane.wedge_bounds(run[0].from, run[run.len() - 1].to, farthest.min(next_reach(settled)))
+            plane.wedge_bounds(run[0].from, run[run.len() - 1].to, [settled, farthest.min(next_reach(settled))])
         }));
         !self.wedges.is_empty()
     }
