@@ -2,15 +2,15 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use crate::base::Error;
 use crate::base::parallel::{self, Workers};
-use crate::base::{Error, Grouped};
 use crate::hearing::{self, Ear, Sounds};
 use crate::index::Cloud;
 use crate::input::{Listeners, Noises, Sight};
-use crate::lanes::{Backend, ROW, Supported, dispatch};
-use crate::results::{Hearings, Lists, Quota, Sightings, Stats, Stopwatch};
+use crate::lanes::{Backend, Supported, dispatch};
+use crate::results::{Hearings, Quota, Sightings, Stats, Stopwatch};
 use crate::scene::Scene;
-use crate::sight::{Looker, Pass, Subjects, Sweep};
+use crate::sight::{Frame, Output, Subjects, Sweeps};
 
 /// Answers a frame's questions, in the caller's rayon pool. It holds only scratch, so a result depends on the frame's
 /// inputs alone. Keep one from tick to tick, and a steady frame on one thread allocates nothing.
@@ -21,8 +21,7 @@ pub struct Engine {
     subjects: Subjects,
     /// The observers or the listeners, where they are not at the targets' points.
     others: Cloud,
-    links: Links,
-    lookers: Workers<Looker>,
+    sweeps: Sweeps,
     counts: Vec<AtomicU32>,
     sounds: Sounds,
     ears: Workers<Ear>,
@@ -39,22 +38,6 @@ impl Default for Settings {
     fn default() -> Self {
         Self { backend: Supported::default(), pair_limit: Engine::DEFAULT_PAIR_LIMIT, stats: false }
     }
-}
-
-/// What observers get from others: shared eyes and the host's detections.
-#[derive(Default)]
-struct Links {
-    shared: Grouped,
-    detections: Grouped,
-    /// Whether others share an observer's eye, and if so the points that it sees.
-    lends: Vec<bool>,
-    lent: Lists<u32>,
-}
-
-/// Where a sweep's lists go.
-enum Output<'a> {
-    Lists { lists: &'a mut Lists<u32>, columns: usize },
-    Counts(&'a [AtomicU32]),
 }
 
 impl Engine {
@@ -105,16 +88,17 @@ impl Engine {
     /// # Errors
     /// For a bad value or length, which leaves `sightings` as they were, and at the pair limit, which empties them.
     pub fn see(&mut self, scene: &Scene, sight: &Sight, sightings: &mut Sightings) -> Result<(), Error> {
-        self.look(scene, sight, |frame| {
+        self.look(scene, sight, |frame, sweeps| {
             let Sightings { lists, held, holds, details, target_count, sweep_order } = sightings;
             (*holds, *details, *target_count) = (sight.observers.holds(), sight.details, sight.targets.len());
             sweep_order.clear();
-            frame.sweep.eyes.blocks.iter().for_each(|block| sweep_order.extend_from_slice(&*block.index));
+            frame.eyes.blocks.iter().for_each(|block| sweep_order.extend_from_slice(&*block.index));
             sweep_order.truncate(sight.observers.len());
 
             let columns = if sight.details { 3 } else { 1 };
-            let held_pairs = if *holds { frame.run(true, Output::Lists { lists: held, columns }) } else { Ok(0) };
-            let pairs = held_pairs.and_then(|_| frame.run(false, Output::Lists { lists, columns }));
+            let held_pairs =
+                if *holds { sweeps.run(frame, true, Output::Lists { lists: held, columns }) } else { Ok(0) };
+            let pairs = held_pairs.and_then(|_| sweeps.run(frame, false, Output::Lists { lists, columns }));
             if pairs.is_err() {
                 lists.release(sight.observers.len());
                 held.release(sight.observers.len());
@@ -131,9 +115,9 @@ impl Engine {
     /// left as it was.
     pub fn count(&mut self, scene: &Scene, sight: &Sight, counts: &mut Vec<u32>) -> Result<(), Error> {
         let mut shared_counts = std::mem::take(&mut self.counts);
-        let result = self.look(scene, &sight.with_details(false), |frame| {
+        let result = self.look(scene, &sight.with_details(false), |frame, sweeps| {
             shared_counts.resize_with(sight.observers.len(), AtomicU32::default);
-            frame.run(false, Output::Counts(&shared_counts))?;
+            sweeps.run(frame, false, Output::Counts(&shared_counts))?;
             counts.clear();
             counts.extend(shared_counts.iter().map(|count| count.load(Relaxed)));
             Ok(counts.iter().copied().map(u64::from).sum())
@@ -184,15 +168,15 @@ impl Engine {
         })
     }
 
-    /// Checks and indexes a sight frame, and has `sweeps` run it and return its number of pairs.
+    /// Checks and indexes a sight frame, and has `run` sweep it and return its number of pairs.
     fn look(
         &mut self,
         scene: &Scene,
         sight: &Sight,
-        sweeps: impl FnOnce(&mut Frame) -> Result<u64, Error> + Send,
+        run: impl FnOnce(&Frame, &mut Sweeps) -> Result<u64, Error> + Send,
     ) -> Result<(), Error> {
         parallel::in_pool(sight.observers.len().max(sight.targets.len()), || {
-            let Self { settings, subjects, others, links, lookers, .. } = self;
+            let Self { settings, subjects, others, sweeps, .. } = self;
             let (mut stats, mut watch) = (Stats::default(), Stopwatch::new(settings.stats));
             sight.check()?;
             scene.check_fits(&sight.observers.position)?;
@@ -200,74 +184,19 @@ impl Engine {
 
             subjects.index(&sight.targets, sight.targets.has_traits() || sight.observers.filters(), scene.up());
             let eyes = subjects.cloud.or_pack(&sight.observers.position, others);
-            links.index(sight);
-            let (obstacles, up, timed) = (scene.obstacles(), scene.up(), settings.stats);
-            let sweep = Sweep { sight, subjects, eyes, obstacles, up, pass: Pass::Lend(&[]), widened: false, timed };
+            let (Settings { backend, pair_limit, stats: timed }, obstacles) = (*settings, scene.obstacles());
+            let frame = Frame { sight, subjects, eyes, obstacles, up: scene.up(), backend, pair_limit, timed };
+            sweeps.prepare(sight);
             watch.lap(&mut stats.index);
 
-            let pairs = sweeps(&mut Frame { sweep, settings: *settings, links, lookers });
-            lookers.iter_mut().for_each(|looker| stats.absorb(std::mem::take(&mut looker.stats)));
+            let pairs = run(&frame, sweeps);
+            sweeps.collect_stats(&mut stats);
             stats.pairs = pairs?;
             watch.lap(&mut stats.sweep);
             self.stats = stats;
             Ok(())
         })
     }
-}
-
-impl Links {
-    fn index(&mut self, sight: &Sight) {
-        let observers = sight.observers.len();
-        self.shared.fill_sparse(observers, sight.shared);
-        self.detections.fill_sparse(observers, sight.detections);
-        self.lends.clear();
-        self.lends.resize(self.shared.keys(), false);
-        sight.shared.iter().for_each(|&[_, eye]| self.lends[eye as usize] = true);
-    }
-}
-
-/// A sight frame that is checked and indexed.
-struct Frame<'a> {
-    sweep: Sweep<'a>,
-    settings: Settings,
-    links: &'a mut Links,
-    lookers: &'a mut Workers<Looker>,
-}
-
-impl Frame<'_> {
-    /// Makes every observer's list, with the plain or the widened cones, and returns the number of pairs stored.
-    fn run(&mut self, widened: bool, output: Output) -> Result<u64, Error> {
-        let Links { shared, detections, lends, lent } = &mut *self.links;
-        if !lends.is_empty() {
-            let lending = Sweep { pass: Pass::Lend(lends), widened, ..self.sweep };
-            sweep(&lending, self.settings, self.lookers, Output::Lists { lists: lent, columns: 1 })?;
-        }
-        let pass = Pass::List { lent: (lent, lends), shared, detections };
-        sweep(&Sweep { pass, widened, ..self.sweep }, self.settings, self.lookers, output)
-    }
-}
-
-fn sweep(sweep: &Sweep, settings: Settings, lookers: &mut Workers<Looker>, output: Output) -> Result<u64, Error> {
-    let (rows, quota) = (sweep.sight.observers.len(), Quota::new(settings.pair_limit));
-    match output {
-        Output::Lists { lists, columns } => {
-            let writer = lists.rewrite(rows);
-            lookers.run(rows.div_ceil(ROW), |looker, tasks| {
-                let (mut pen, mut tab) = (writer.pen(), quota.tab());
-                dispatch!(settings.backend, L => looker.sweep::<L>(sweep, tasks, &mut |row, list| {
-                    pen.write(row, [list]);
-                    tab.add(if columns == 1 { list.len() } else { list.len() / 3 })
-                }));
-            });
-        }
-        Output::Counts(counts) => lookers.run(rows.div_ceil(ROW), |looker, tasks| {
-            dispatch!(settings.backend, L => looker.sweep::<L>(sweep, tasks, &mut |row, list| {
-                counts[row].store(list.len() as u32, Relaxed);
-                true
-            }));
-        }),
-    }
-    quota.finish()
 }
 
 impl std::fmt::Debug for Engine {

@@ -10,8 +10,7 @@ use crate::input::Listeners;
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room, ones};
 use crate::results::{Noise, Stats, Stopwatch};
 use crate::rules::sound;
-use crate::scene::stream::Stream;
-use crate::scene::{Obstacles, Piece};
+use crate::scene::{Obstacles, Piece, Tracer};
 
 /// All that a sweep's threads read.
 pub(crate) struct Sweep<'a> {
@@ -40,7 +39,7 @@ pub(crate) struct Ear {
     nearby: Vec<Nearby>,
     heard: Vec<u32>,
     strengths: Vec<f32>,
-    stream: Stream,
+    tracer: Tracer,
     crossings: Vec<(f64, f32)>,
     pub stats: Stats,
 }
@@ -147,7 +146,7 @@ impl Ear {
                 self.crossings.extend((piece.transmission < 1.0).then_some((along, piece.transmission)));
             };
             for obstacles in sweep.obstacles.iter().filter(|obstacles| obstacles.muffles) {
-                obstacles.crossings::<L>(position, noise.position, &mut self.stream, &mut found);
+                obstacles.crossings::<L>(position, noise.position, &mut self.tracer, &mut found);
             }
             let distance = sound::distance(position, noise.position);
             let transmission = sound::transmission(&mut self.crossings, distance);

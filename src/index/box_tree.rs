@@ -6,7 +6,7 @@ use crate::base::Aabb;
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 
 /// A child's index is stored this far up, which leaves the low bits for the ray that visits it.
-pub(crate) const CHILD_SHIFT: u32 = 8;
+pub(crate) const CHILD_SHIFT: u32 = 6;
 
 /// A box to search in, rounded outwards.
 #[derive(Clone, Copy)]
@@ -31,33 +31,9 @@ impl Query {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Boxes {
+pub(crate) struct Node {
     pub center: [Row; 3],
     pub half: [Row; 3],
-}
-
-impl Boxes {
-    #[inline]
-    pub fn set(&mut self, lane: usize, bounds: Aabb) {
-        let (center, half) = bounds.centered();
-        for axis in 0..3 {
-            self.center[axis][lane] = center[axis];
-            self.half[axis][lane] = half[axis];
-        }
-    }
-
-    /// A bit for each of the boxes from `at` on that overlaps the query.
-    #[inline(always)]
-    pub fn overlap<L: Lanes>(&self, at: usize, query: &Query) -> u32 {
-        let apart = (Vector::<L>::load(&self.center, at) - Vector::splat(query.center)).abs();
-        let reach = Vector::<L>::load(&self.half, at) + Vector::splat(query.half);
-        L::bits(apart.x.le(reach.x) & apart.y.le(reach.y) & apart.z.le(reach.z))
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Node {
-    pub boxes: Boxes,
     /// Indices of nodes or leaves, shifted by [`CHILD_SHIFT`].
     pub children: Row<u32>,
     /// A bit for each child that is a node, and one for each that is a leaf.
@@ -68,7 +44,12 @@ pub(crate) struct Node {
 impl Node {
     #[inline]
     pub fn set(&mut self, lane: usize, bounds: Aabb, child: usize, is_leaf: bool) {
-        self.boxes.set(lane, bounds);
+        // A ray's box test rounds by as much as the coordinates do.
+        let (center, half) = bounds.grown(Vec3::ZERO).centered();
+        for axis in 0..3 {
+            self.center[axis][lane] = center[axis];
+            self.half[axis][lane] = half[axis];
+        }
         self.children[lane] = (child as u32) << CHILD_SHIFT;
         *if is_leaf { &mut self.leaves } else { &mut self.inner } |= 1 << lane;
     }
@@ -80,54 +61,86 @@ pub(crate) struct BoxTree {
     pub nodes: Vec<Node>,
 }
 
-/// Scratch for a breadth-first walk. Children are packed into queues, so the walk has no branch to mispredict and no
-/// limit on depth.
+/// Scratch for a walk down a tree.
 #[derive(Debug, Default)]
 pub(crate) struct Walk {
-    pub nodes: Vec<u32>,
-    pub leaves: Vec<u32>,
+    levels: [Vec<u32>; 2],
+    leaves: Vec<u32>,
+}
+
+/// What walks down a tree: a box, or one of a batch of rays.
+pub(crate) trait Probe {
+    /// A bit for each of the node's boxes from `at` on that probe `number` meets.
+    fn meets<L: Lanes>(&self, number: usize, node: &Node, at: usize) -> u32;
+}
+
+impl Probe for Query {
+    #[inline(always)]
+    fn meets<L: Lanes>(&self, _: usize, node: &Node, at: usize) -> u32 {
+        let apart = (Vector::<L>::load(&node.center, at) - Vector::splat(self.center)).abs();
+        let reach = Vector::<L>::load(&node.half, at) + Vector::splat(self.half);
+        L::bits(apart.x.le(reach.x) & apart.y.le(reach.y) & apart.z.le(reach.z))
+    }
+}
+
+/// The probe's number and the child's index in an entry of a walk.
+#[inline(always)]
+pub(crate) fn split(entry: u32) -> (usize, usize) {
+    (entry as usize % (1 << CHILD_SHIFT), (entry >> CHILD_SHIFT) as usize)
 }
 
 impl BoxTree {
-    /// The root, as a child entry.
-    #[inline]
-    pub fn root(&self) -> Option<u32> {
-        self.nodes.len().checked_sub(1).map(|root| (root as u32) << CHILD_SHIFT)
-    }
-
-    /// The leaves that overlap the query, level by level; none if more than `most` nodes and leaves do.
+    /// Sends `count` probes down the tree, and returns an [entry](split) for each leaf that each meets, with a row of
+    /// zeros after them. Gives up once more than `most` nodes or leaves are in hand.
+    ///
+    /// It goes a level at a time and packs the children that are met into queues, so it has no branch on them to
+    /// mispredict, and no limit on depth.
     #[inline(always)]
-    pub fn overlapping_at_most<'a, L: Lanes>(
+    pub fn walk<'a, L: Lanes>(
         &self,
-        query: &Query,
+        probe: &impl Probe,
+        count: usize,
         most: usize,
         walk: &'a mut Walk,
-    ) -> Option<&'a [u32]> {
-        let Some(root) = self.root() else { return Some(&[]) };
-        make_room(&mut walk.nodes, 1);
-        walk.nodes[0] = root;
-        let (mut visited, mut nodes, mut leaves) = (0, 1, 0);
-        while visited < nodes {
-            let node = &self.nodes[(walk.nodes[visited] >> CHILD_SHIFT) as usize];
-            visited += 1;
-            make_room(&mut walk.nodes, nodes + ROW);
-            make_room(&mut walk.leaves, leaves + ROW);
-            for at in L::steps(ROW) {
-                let (hits, children) = (node.boxes.overlap::<L>(at, query), L::load_ints(&node.children[at..]));
-                nodes += children.append_ints(hits & node.inner >> at, &mut walk.nodes[nodes..]);
-                leaves += children.append_ints(hits & node.leaves >> at, &mut walk.leaves[leaves..]);
+    ) -> Option<(&'a mut [u32], usize)> {
+        let Walk { levels: [level, next], leaves } = walk;
+        let (mut level, mut next, nodes) = (level, next, &self.nodes[..]);
+        let (mut len, mut found) = (if nodes.is_empty() { 0 } else { count }, 0);
+        make_room(level, len);
+        level[..len]
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(entry, number)| *entry = (nodes.len() as u32 - 1) << CHILD_SHIFT | number);
+        while len > 0 {
+            make_room(next, len * ROW);
+            make_room(leaves, found + len * ROW);
+            let (entries, queue, leaves) = (&level[..len], &mut next[..], &mut leaves[..]);
+            len = 0;
+            for &entry in entries {
+                let (number, node) = split(entry);
+                let node = &nodes[node];
+                for at in L::steps(ROW) {
+                    let met = probe.meets::<L>(number, node, at);
+                    let children = L::load_ints(&node.children[at..]).xor(L::splat_int(number as u32));
+                    len += children.append_ints(met & node.inner >> at, &mut queue[len..len + L::WIDTH]);
+                    found += children.append_ints(met & node.leaves >> at, &mut leaves[found..found + L::WIDTH]);
+                }
             }
-            if nodes + leaves > most {
+            if len + found > most {
                 return None;
             }
+            (level, next) = (next, level);
         }
-        walk.leaves[..leaves].iter_mut().for_each(|leaf| *leaf >>= CHILD_SHIFT);
-        Some(&walk.leaves[..leaves])
+        make_room(leaves, found);
+        leaves[found..found + ROW].fill(0);
+        Some((leaves, found))
     }
 
     /// The leaves that overlap the query, level by level.
     #[inline(always)]
     pub fn overlapping<'a, L: Lanes>(&self, query: &Query, walk: &'a mut Walk) -> &'a [u32] {
-        self.overlapping_at_most::<L>(query, usize::MAX, walk).unwrap_or_default()
+        let (leaves, len) = self.walk::<L>(query, 1, usize::MAX, walk).unwrap_or_default();
+        leaves[..len].iter_mut().for_each(|leaf| *leaf >>= CHILD_SHIFT);
+        &leaves[..len]
     }
 }

@@ -3,6 +3,8 @@
 mod box_tree;
 mod cloud;
 mod pack;
+mod segments;
 
-pub(crate) use box_tree::{BoxTree, Boxes, CHILD_SHIFT, Node, Query, Walk};
+pub(crate) use box_tree::{BoxTree, CHILD_SHIFT, Node, Probe, Query, Walk, split};
 pub(crate) use cloud::{Block, BlockTree, Cloud};
+pub(crate) use segments::{BATCH, Segments};

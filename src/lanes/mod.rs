@@ -11,6 +11,7 @@ mod backend;
 pub(crate) mod portable;
 mod vector;
 
+use std::borrow::Borrow;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Sub};
 
 pub use backend::Backend;
@@ -41,6 +42,13 @@ impl<T> std::ops::DerefMut for Row<T> {
     }
 }
 
+impl Borrow<[f32; ROW]> for Row {
+    #[inline(always)]
+    fn borrow(&self) -> &[f32; ROW] {
+        &self.0
+    }
+}
+
 /// `WIDTH` floats, or as many integers carried in their bits. Slices must hold at least `WIDTH` values.
 pub(crate) trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
@@ -57,6 +65,8 @@ pub(crate) trait Lanes:
     fn store(self, out: &mut [f32]);
     /// Writes the lanes whose bit is set to the front of `out`, and junk to the rest of its first `WIDTH` places.
     fn pack(self, bits: u32, out: &mut [f32]);
+    /// Swaps the rows and columns of `WIDTH` registers.
+    fn transpose(square: &mut [Self]);
 
     /// `self * a + b`, fused where that is faster.
     fn mul_add(self, a: Self, b: Self) -> Self;
@@ -94,6 +104,19 @@ pub(crate) trait Lanes:
     fn append_ints(self, bits: u32, out: &mut [u32]) -> usize {
         self.pack(bits, bytemuck::cast_slice_mut(out));
         bits.count_ones() as usize
+    }
+
+    /// Reads one record into each lane, and returns their fields. `index` says which record an entry names.
+    #[inline(always)]
+    fn gather(records: &[impl Borrow<[f32; ROW]>], entries: &[u32], index: impl Fn(u32) -> usize) -> [Self; ROW] {
+        let (mut fields, entries) = ([Self::splat(0.0); ROW], &entries[..Self::WIDTH]);
+        for at in Self::steps(ROW) {
+            for lane in 0..Self::WIDTH {
+                fields[at + lane] = Self::load(&records[index(entries[lane])].borrow()[at..]);
+            }
+            Self::transpose(&mut fields[at..at + Self::WIDTH]);
+        }
+        fields
     }
 
     /// Where the lanes, as integers, have a bit in common with `mask`.
@@ -143,7 +166,8 @@ pub(crate) trait Lanes:
 
 /// The positions of the set bits, lowest first.
 #[inline(always)]
-pub(crate) fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(bits: impl Into<u64>) -> impl Iterator<Item = usize> {
+    let mut bits = bits.into();
     std::iter::from_fn(move || {
         let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -21,6 +21,12 @@ impl<L: Lanes> Vector<L> {
         Self { x: L::load(&x[at..]), y: L::load(&y[at..]), z: L::load(&z[at..]) }
     }
 
+    /// The three fields from `first` on.
+    #[inline(always)]
+    pub fn of(fields: &[L], first: usize) -> Self {
+        Self { x: fields[first], y: fields[first + 1], z: fields[first + 2] }
+    }
+
     /// One lane of the rows, in every lane.
     #[inline(always)]
     pub fn splat_lane([x, y, z]: &[Row; 3], lane: usize) -> Self {
@@ -37,6 +43,13 @@ impl<L: Lanes> Vector<L> {
     #[inline(always)]
     pub fn dot(self, other: Self) -> L {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+    }
+
+    /// The highest dot product with a point in the box of this centre and half size.
+    #[inline(always)]
+    pub fn most(self, center: Self, half: Self) -> L {
+        let size = self.abs();
+        size.x.mul_add(half.x, size.y.mul_add(half.y, size.z.mul_add(half.z, self.dot(center))))
     }
 
     #[inline(always)]

@@ -64,6 +64,19 @@ impl<T: Copy> Lists<T> {
         }
     }
 
+    /// The same, with an empty list for a row that is not there.
+    #[inline]
+    pub fn get_or_empty(&self, row: usize) -> &[T] {
+        if row < self.rows() { self.get(row) } else { &[] }
+    }
+
+    /// Takes on as much memory as `other` has, so that two sets of lists that take turns are both warm after one turn.
+    pub fn reserve_like(&mut self, other: &Self) {
+        self.spans.reserve(other.rows().saturating_sub(self.rows()));
+        let missing = other.pages.iter().skip(self.pages.len());
+        self.pages.extend(missing.map(|page| Vec::with_capacity(page.capacity())));
+    }
+
     /// Leaves `rows` empty lists, and frees the pages.
     pub fn release(&mut self, rows: usize) {
         *self = Self { spans: vec![Span::default(); rows], ..Self::default() };

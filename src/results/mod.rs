@@ -8,7 +8,7 @@ mod stats;
 
 pub(crate) use hearings::Noise;
 pub use hearings::{Heard, Hearings};
-pub(crate) use lists::Lists;
+pub(crate) use lists::{Lists, Writer};
 pub(crate) use quota::Quota;
 pub use sightings::{Sightings, Watchers};
 pub use stats::Stats;

@@ -77,9 +77,9 @@ impl Cone {
         (offset.cross(forward).length(), offset.dot(forward))
     }
 
-    /// Whether a point exactly at the eye is inside.
+    /// Whether a point at the eye is outside for want of a direction.
     #[inline]
-    pub(crate) fn holds_eye(&self) -> bool {
-        self.near == 0.0 && (self.fov == Fov::ALL_ROUND || self.proximity > 0.0)
+    pub(crate) fn needs_direction(&self) -> bool {
+        self.fov != Fov::ALL_ROUND && self.proximity == 0.0
     }
 }

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::base::{Aabb, Axis, EXTENT, wide};
 
 /// A point this near a surface's plane lies on it, and so does one within the rounding of the surface's corners.
-const ON_SURFACE: f64 = 1e-4;
+const ON_SURFACE: f64 = 1e-5;
 const CORNER_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 
 /// Edges are widened by this share of the terms that place them. It is far above `f64` rounding, so neighbours
@@ -46,6 +46,10 @@ impl Surface {
             Self::Triangle(corners) => corners,
             Self::Strip(ends, _) => ends,
         }
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self, Self::Strip(..))
     }
 
     /// A box that holds every crossing.

@@ -1,18 +1,17 @@
 //! What stands in the way of sight and sound.
 
-mod build;
 mod hit;
 mod obstacles;
 mod occluder;
 mod placement;
 pub(crate) mod shadow;
-pub(crate) mod stream;
 mod surfaces;
+mod tree;
 mod world;
 
 pub(crate) use hit::FirstHit;
 pub use hit::Hit;
-pub(crate) use obstacles::{Obstacles, Piece};
+pub(crate) use obstacles::{Obstacles, Piece, Tracer};
 pub use occluder::{Occluder, OccluderId, Shape};
 pub use placement::Placement;
 pub use world::Scene;

@@ -2,12 +2,10 @@
 
 use glam::Vec3;
 
-use super::shadow::Facets;
-use super::stream::{Ray, Stream};
-use super::{OccluderId, build};
+use super::{OccluderId, shadow, tree};
 use crate::base::parallel;
-use crate::index::{BoxTree, Boxes};
-use crate::lanes::{Lanes, ROW, ones};
+use crate::index::{BoxTree, Segments, Walk, split};
+use crate::lanes::{Lanes, Row, Vector};
 use crate::rules::Surface;
 
 /// A surface, with what it has from its occluder.
@@ -19,50 +17,48 @@ pub(crate) struct Piece {
     pub transmission: f32,
 }
 
-/// Up to a row of pieces.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Leaf {
-    pub facets: Facets,
-    pub boxes: Boxes,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Obstacles {
+    /// Its leaves are the pieces.
     pub tree: BoxTree,
-    pub leaves: Vec<Leaf>,
-    /// The indices of each leaf's pieces.
-    members: Vec<build::Members>,
-    pieces: Vec<Piece>,
+    pub pieces: Vec<Piece>,
+    /// Each piece as the shadow kernel reads it.
+    pub records: Vec<Row>,
     /// Whether any piece lets less than all sound through.
     pub muffles: bool,
 }
 
+/// Scratch for following segments through obstacles.
+#[derive(Debug, Default)]
+pub(crate) struct Tracer {
+    pub segments: Segments,
+    pub walk: Walk,
+}
+
 impl Obstacles {
-    pub fn new(mut pieces: Vec<Piece>) -> Self {
+    /// `lasting` says whether the tree will be used for long enough to be worth improving.
+    pub fn new(mut pieces: Vec<Piece>, lasting: bool) -> Self {
         pieces.retain(|piece| piece.surface.facet().is_some());
-        let (tree, members) = build::build(&pieces);
-        let mut leaves = vec![Leaf::default(); members.len()];
-        parallel::update(&mut leaves, 8 * ROW, |index, leaf| {
-            for (lane, &piece) in members[index].iter().enumerate() {
-                let Piece { surface, layers, .. } = pieces[piece as usize];
-                leaf.boxes.set(lane, surface.bounds());
-                surface.facet().inspect(|facet| leaf.facets.set(lane, facet, layers));
-            }
-        });
-        Self { tree, leaves, members, muffles: pieces.iter().any(|piece| piece.transmission < 1.0), pieces }
+        let mut records = vec![Row::default(); pieces.len()];
+        let fill = |index: usize, record: &mut Row| {
+            let Piece { surface, layers, .. } = pieces[index];
+            *record = surface.facet().map_or_else(Row::default, |facet| shadow::record(&facet, layers));
+        };
+        let (tree, ()) = parallel::join(
+            8 * pieces.len(),
+            || tree::build(&pieces, lasting),
+            || parallel::update(&mut records, 8, fill),
+        );
+        Self { tree, records, muffles: pieces.iter().any(|piece| piece.transmission < 1.0), pieces }
     }
 
     pub fn is_empty(&self) -> bool {
         self.pieces.is_empty()
     }
 
-    pub fn all(&self) -> &[Piece] {
-        &self.pieces
-    }
-
     /// The pieces of a leaf.
-    pub fn pieces(&self, leaf: usize) -> impl Iterator<Item = &Piece> {
-        self.members[leaf].iter().map(|&piece| &self.pieces[piece as usize])
+    pub fn pieces(&self, leaf: usize) -> &[Piece] {
+        &self.pieces[leaf..=leaf]
     }
 
     /// Calls `found` with each piece that the segment crosses, and how far along it does, in no fixed order.
@@ -70,24 +66,18 @@ impl Obstacles {
         &self,
         from: [f32; 3],
         to: [f32; 3],
-        stream: &mut Stream,
+        tracer: &mut Tracer,
         found: &mut dyn FnMut(&Piece, f64),
     ) {
         L::enter(
             #[inline(always)]
             || {
-                let (eye, offset) = (Vec3::from(from), Vec3::from(to) - Vec3::from(from));
-                for (_, leaf) in stream.leaves_met::<L>(&self.tree, eye, &[Ray::new(offset)]) {
-                    let members = &self.members[leaf];
-                    for at in L::steps(members.len()) {
-                        let shadows = self.leaves[leaf].facets.cast::<L>(at, eye, offset.length());
-                        let depth = shadows.depth(crate::lanes::Vector::splat(offset));
-                        for lane in ones(L::bits(L::splat(-1.0).le(depth)) & L::filled(members.len() - at)) {
-                            let piece = &self.pieces[members[at + lane] as usize];
-                            if let Some(along) = piece.surface.crossing(from, to) {
-                                found(piece, along);
-                            }
-                        }
+                tracer.segments.set::<L>(0, from.into(), Vector::splat(Vec3::from(to) - Vec3::from(from)));
+                let (met, len) =
+                    self.tree.walk::<L>(&tracer.segments, 1, usize::MAX, &mut tracer.walk).unwrap_or_default();
+                for piece in met[..len].iter().map(|&entry| &self.pieces[split(entry).1]) {
+                    if let Some(along) = piece.surface.crossing(from, to) {
+                        found(piece, along);
                     }
                 }
             },

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::stream::Stream;
 use super::surfaces::{placed, surfaces};
-use super::{FirstHit, Hit, Obstacles, Occluder, OccluderId, Piece, Placement};
+use super::{FirstHit, Hit, Obstacles, Occluder, OccluderId, Piece, Placement, Tracer};
 use crate::base::{Axis, Error};
 use crate::input::check::{self, Position};
 use crate::input::{Point, Points, lift};
@@ -60,7 +59,7 @@ impl Scene {
         for (index, occluder) in occluders.into_iter().enumerate() {
             scene.break_up(&occluder, Some(index), &mut pieces)?;
         }
-        scene.fixed = Arc::new(Obstacles::new(pieces));
+        scene.fixed = Arc::new(Obstacles::new(pieces, true));
         Ok(scene)
     }
 
@@ -149,10 +148,10 @@ impl Scene {
     }
 
     pub(crate) fn hit(&self, from: [f32; 3], to: [f32; 3], mask: u32) -> Option<Hit> {
-        let (mut first, mut stream) = (FirstHit::new(mask), Stream::default());
+        let (mut first, mut tracer) = (FirstHit::new(mask), Tracer::default());
         let mut offer = |piece: &Piece, along| first.offer(piece, along);
         for obstacles in self.obstacles() {
-            dispatch!(Supported::default(), L => obstacles.crossings::<L>(from, to, &mut stream, &mut offer));
+            dispatch!(Supported::default(), L => obstacles.crossings::<L>(from, to, &mut tracer, &mut offer));
         }
         first.on(from, to)
     }
@@ -173,7 +172,7 @@ impl Scene {
         }
         // Built outside the lock: while rayon waits for the build, it may run another job that asks for it too.
         let moving = self.moving.get().unwrap_or_else(|| {
-            let built = Arc::new(Obstacles::new(self.moving_pieces().collect()));
+            let built = Arc::new(Obstacles::new(self.moving_pieces().collect(), false));
             self.moving.get_or_init(|| built)
         });
         [&self.fixed, moving]
@@ -181,7 +180,7 @@ impl Scene {
 
     /// Every piece that is switched on, where it stands.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Piece> {
-        self.fixed.all().iter().copied().chain(self.moving_pieces())
+        self.fixed.pieces.iter().copied().chain(self.moving_pieces())
     }
 
     fn moving_pieces(&self) -> impl Iterator<Item = Piece> {
@@ -215,7 +214,7 @@ impl std::fmt::Debug for Scene {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Scene")
             .field("up", &self.up)
-            .field("fixed_surfaces", &self.fixed.all().len())
+            .field("fixed_surfaces", &self.fixed.pieces.len())
             .field("movables", &self.movables.len())
             .finish()
     }

@@ -77,7 +77,14 @@ impl Neighbourhood {
     #[inline(always)]
     fn touched<L: Lanes>(&mut self, cone: &Cone, lens: &Lens) -> &[u32] {
         let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
-        let least = if cone.holds_eye() { 0.0 } else { cone.near.clamp(AT_EYE, FAR) };
+        // Passing over blocks that are all at the eye keeps a crowd on one spot quick.
+        let least = if cone.near >= AT_EYE {
+            cone.near.min(FAR)
+        } else if cone.needs_direction() {
+            AT_EYE
+        } else {
+            0.0
+        };
         let mut len = 0;
         for at in L::steps(self.len) {
             let (balls, lane) = (&self.balls[at / ROW], at % ROW);
@@ -116,6 +123,7 @@ impl Neighbourhood {
                 let cone = &observer.cone;
                 let blocks = self.touched::<L>(cone, lens);
                 rays.make_room(blocks.len() * ROW);
+                let (mut out, cloud) = (rays.columns(blocks.len() * ROW), &subjects.cloud.blocks[..]);
 
                 let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
                 let identity = L::splat_int(observer.identity);
@@ -127,7 +135,7 @@ impl Neighbourhood {
 
                 let mut len = 0;
                 for &index in blocks {
-                    let block = &subjects.cloud.blocks[index as usize];
+                    let block = &cloud[index as usize];
                     for at in L::steps(ROW) {
                         let (offset, points) =
                             (Vector::load(&block.position, at) - eye, L::load_ints(&block.index[at..]));
@@ -158,9 +166,9 @@ impl Neighbourhood {
                             inside ^= misses(cone, block, factors, doubts << at) >> at;
                         }
                         if OFFSETS {
-                            rays.pack_offsets(len, offset, inside);
+                            out.pack_offsets(len, offset, inside);
                         }
-                        len += points.append_ints(inside, &mut rays.points[len..]);
+                        len += points.append_ints(inside, &mut out.points[len..len + L::WIDTH]);
                     }
                 }
                 rays.len = len;

@@ -2,11 +2,15 @@
 
 mod bodies;
 mod cone;
+mod passes;
 mod rays;
 mod select;
+mod shade;
 mod subjects;
 mod sweep;
+mod trace;
 mod walls;
 
+pub(crate) use passes::{Output, Sweeps};
 pub(crate) use subjects::Subjects;
-pub(crate) use sweep::{Looker, Pass, Sweep};
+pub(crate) use sweep::Frame;

@@ -1,107 +1,80 @@
-//! Drops the rays that occluders block.
+//! Drops the rays that occluders block. It picks its method for each observer, and both end in the same test.
+//!
+//! Where few surfaces are near the rays, each [shades](Shader) them. Where many are, the rays are [traced](Tracing).
 
 use glam::Vec3;
 
-use super::rays::{DOUBT, Rays, Span};
-use crate::index::{Query, Walk};
+use super::rays::{BLOCKED, CLEAR, DOUBT, Rays};
+use super::shade::Shader;
+use super::trace::{Hint, Tracing};
+use crate::index::Query;
 use crate::input::Observer;
-use crate::lanes::{Lanes, ROW, Vector, make_room, ones};
-use crate::scene::Obstacles;
-use crate::scene::shadow::{Facets, ShadowRows};
-use crate::scene::stream::{MOST_RAYS, Ray, Stream};
+use crate::lanes::{Lanes, ROW};
+use crate::scene::shadow::Light;
+use crate::scene::{Obstacles, Piece, Tracer};
+
+/// Up to this many surfaces, shading costs less than tracing. A few rays are worth fewer.
+const FEW_SURFACES: usize = 128;
 
 #[derive(Debug, Default)]
 pub(super) struct Walls {
-    walk: Walk,
-    stream: Stream,
-    rows: Vec<ShadowRows>,
-    /// Where in `rows` the shadows to test are.
-    chosen: Vec<u32>,
-    batch: Vec<Ray>,
+    tracer: Tracer,
+    shader: Shader,
+    pub tracing: Tracing,
 }
 
 impl Walls {
+    /// `points` are the frame's visibility points, and `hints` what blocked this observer's rays last time.
     pub fn occlude<L: Lanes>(
         &mut self,
-        obstacles: &Obstacles,
+        trees: [&Obstacles; 2],
         observer: &Observer,
         points: &[[f32; 3]],
+        hints: &[Hint],
         rays: &mut Rays,
     ) {
         L::enter(
             #[inline(always)]
             || {
                 let (eye, span) = (Vec3::from(observer.cone.eye), rays.begin::<L>());
-                if let Some(count) = self.cast_all::<L>(obstacles, eye, observer.mask, &span, rays.len) {
-                    self.shade::<L>(count, rays);
-                } else {
-                    self.trace::<L>(obstacles, eye, observer.mask, &span, rays);
+                let light =
+                    Light { eye, mask: observer.mask, longest: span.longest, extent: span.center.abs() + span.half };
+                let query = Query::new(eye + span.center, span.half);
+                let mut touched = false;
+                for (obstacles, hints) in trees.into_iter().zip([Some(hints), None]) {
+                    let few = FEW_SURFACES.min(2 * ROW + 4 * rays.len);
+                    match obstacles.tree.walk::<L>(&query, 1, few, &mut self.tracer.walk) {
+                        Some((_, 0)) => continue,
+                        Some((near, len)) => self.shader.shade::<L>(obstacles, near, len, &light, rays),
+                        None => self.tracing.trace::<L>(obstacles, &light, hints, &mut self.tracer, rays),
+                    }
+                    touched = true;
                 }
-                rays.finish::<L>(|point| {
-                    let mut blocked = false;
-                    let mut found = |piece: &crate::scene::Piece, _| blocked |= piece.layers & observer.mask != 0;
-                    obstacles.crossings::<L>(observer.cone.eye, points[point as usize], &mut self.stream, &mut found);
-                    blocked
-                });
+                if touched && rays.drop_blocked::<L>() {
+                    self.settle_doubts::<L>(trees, observer, points, rays);
+                    rays.drop_blocked::<L>();
+                }
             },
         );
     }
 
-    #[inline(always)]
-    fn cast_all<L: Lanes>(
+    /// Asks the scalar rule about each ray in doubt.
+    #[cold]
+    fn settle_doubts<L: Lanes>(
         &mut self,
-        obstacles: &Obstacles,
-        eye: Vec3,
-        mask: u32,
-        span: &Span,
-        rays: usize,
-    ) -> Option<usize> {
-        let query = Query::new(eye + span.center, span.half);
-        let leaves = obstacles.tree.overlapping_at_most::<L>(&query, (16 + rays / 2).min(64), &mut self.walk)?;
-        self.rows.resize(64, ShadowRows::default());
-        make_room(&mut self.chosen, 64 * ROW);
-        let mut count = 0;
-        for (row, &leaf) in leaves.iter().enumerate() {
-            let leaf = &obstacles.leaves[leaf as usize];
-            for at in L::steps(ROW) {
-                let near = leaf.boxes.overlap::<L>(at, &query) & leaf.facets.on_layers::<L>(at, mask);
-                if near != 0 {
-                    let shadows = leaf.facets.cast::<L>(at, eye, span.longest);
-                    shadows.store(&mut self.rows[row], at);
-                    let reaching = near & shadows.may_reach(Vector::splat(span.center), Vector::splat(span.half));
-                    count += L::count_from(row * ROW + at).append_ints(reaching, &mut self.chosen[count..]);
-                }
-            }
-        }
-        Some(count)
-    }
-
-    #[inline(always)]
-    fn shade<L: Lanes>(&self, count: usize, rays: &mut Rays) {
-        for &place in &self.chosen[..count] {
-            let shadow = self.rows[place as usize / ROW].splat::<L>(place as usize % ROW);
-            for at in L::steps(rays.len) {
-                shadow.depth(rays.load(at)).max(L::load(&rays.depths[at..])).store(&mut rays.depths[at..]);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn trace<L: Lanes>(&mut self, obstacles: &Obstacles, eye: Vec3, mask: u32, span: &Span, rays: &mut Rays) {
-        for first in (0..rays.len).step_by(MOST_RAYS) {
-            self.batch.clear();
-            self.batch.extend((first..rays.len.min(first + MOST_RAYS)).map(|ray| Ray::new(rays.offset(ray))));
-            for (ray, leaf) in self.stream.leaves_met::<L>(&obstacles.tree, eye, &self.batch) {
-                let (ray, facets): (_, &Facets) = (first + ray, &obstacles.leaves[leaf].facets);
-                for at in L::steps(ROW) {
-                    let depth = facets.cast::<L>(at, eye, span.longest).depth(Vector::splat(rays.offset(ray)));
-                    let maybe = facets.on_layers::<L>(at, mask) & L::bits(L::splat(-DOUBT).le(depth));
-                    if maybe != 0 {
-                        let surely = maybe & L::bits(L::splat(DOUBT).lt(depth));
-                        rays.depths[ray] =
-                            rays.depths[ray].max(if ones(surely).next().is_some() { f32::MAX } else { 0.0 });
-                    }
-                }
+        trees: [&Obstacles; 2],
+        observer: &Observer,
+        points: &[[f32; 3]],
+        rays: &mut Rays,
+    ) {
+        let len = rays.len;
+        let rays = rays.columns(len);
+        for (depth, &point) in rays.depths.iter_mut().zip(&rays.points[..len]).filter(|(depth, _)| **depth >= -DOUBT) {
+            *depth = CLEAR;
+            for obstacles in trees {
+                let mut found =
+                    |piece: &Piece, _| *depth = if piece.layers & observer.mask != 0 { BLOCKED } else { *depth };
+                obstacles.crossings::<L>(observer.cone.eye, points[point as usize], &mut self.tracer, &mut found);
             }
         }
     }
