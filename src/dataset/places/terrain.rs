@@ -20,7 +20,7 @@ pub(in crate::dataset) struct Terrain {
 
 impl Default for Terrain {
     fn default() -> Self {
-        Self { cell: Number(1.0), hill_width: Number(8.0), hill_height: Number(10.0) }
+        Self { cell: Number(1.0), hill_width: Number(12.0), hill_height: Number(20.0) }
     }
 }
 
