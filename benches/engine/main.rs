@@ -1,3 +1,34 @@
-//! Benchmarks.
+//! The engine's benchmarks, each of which checks its answer. docs/datasets.md says how to run them.
 
-fn main() {}
+mod groups;
+mod ratios;
+mod workload;
+
+use criterion::Criterion;
+
+fn main() {
+    let given = |flag: &str| std::env::args().any(|argument| argument == flag);
+    // `cargo bench` passes this flag. `cargo test` does not, and runs everything once on small crowds.
+    let sizes = if given("--bench") { Sizes::FULL } else { Sizes::QUICK };
+    if given("--ratios") {
+        return ratios::print(sizes.usual);
+    }
+    let mut criterion = Criterion::default().sample_size(10).configure_from_args();
+    for group in [groups::frames, groups::stages, groups::backends, groups::hearing, groups::scenes] {
+        group(&mut criterion, &sizes);
+    }
+    criterion.final_summary();
+}
+
+/// Numbers of agents.
+struct Sizes {
+    all: &'static [usize],
+    /// Those that the scalar reference gets through.
+    small: &'static [usize],
+    usual: usize,
+}
+
+impl Sizes {
+    const FULL: Self = Self { all: &[100, 1_000, 10_000, 100_000, 1_000_000], small: &[100, 1_000], usual: 100_000 };
+    const QUICK: Self = Self { all: &[100], small: &[100], usual: 1_000 };
+}

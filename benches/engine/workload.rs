@@ -1,0 +1,184 @@
+//! A crowd that moves a little each tick, the work that is timed on it, and the check of its answers.
+
+use std::time::{Duration, Instant};
+
+use crowdsense::dataset::{Dataset, Scenario};
+use crowdsense::{
+    Axis, Engine, EventKind, Hearings, Listeners, Noises, Observers, OccluderId, Scene, Sight, Sightings, Stats,
+    Targets, Tracker, reference,
+};
+
+const METRES_A_TICK: f32 = 0.05;
+/// The crowd walks so many ticks forward, then as many back, so that a long run keeps its density.
+const TICKS_EACH_WAY: u32 = 5;
+
+/// Columns that a benchmark may alter before the first tick.
+pub struct Crowd {
+    scenario: Scenario,
+    pub starts: Vec<[f32; 3]>,
+    pub forwards: Vec<[f32; 3]>,
+    pub ranges: Vec<f32>,
+    positions: Vec<[f32; 3]>,
+}
+
+/// What a tick does besides sight.
+enum Extra {
+    Nothing,
+    /// With the number of gains less the number of losses so far.
+    Tracking(Box<Tracker>, isize),
+    Hearing(Hearings),
+    Doors(Vec<OccluderId>),
+}
+
+pub struct Workload {
+    pub crowd: Crowd,
+    pub scene: Scene,
+    pub engine: Engine,
+    pub sightings: Sightings,
+    extra: Extra,
+    ticks: u32,
+}
+
+pub fn dataset(name: &str, agents: usize) -> Dataset {
+    Dataset::named(name).unwrap().with_agents(agents).unwrap()
+}
+
+pub fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+impl Crowd {
+    fn sight(&self) -> Sight<'_> {
+        let observers = Observers::new(&self.positions[..], &self.forwards[..], self.scenario.fovs(), &self.ranges[..]);
+        let mut targets = Targets::new(&self.positions[..]);
+        if let Some([radius, below, above]) = self.scenario.bodies() {
+            targets = targets.with_body(radius, below, above);
+        }
+        Sight::crowd(observers).with_targets(targets)
+    }
+
+    /// The first `rows` agents as listeners, and the noises, whose sources must be among them.
+    fn sounds(&self, rows: usize) -> (Listeners<'_>, Noises<'_>) {
+        (Listeners::new(&self.positions[..rows], &self.scenario.hearing()[..rows]), self.scenario.noises())
+    }
+}
+
+impl Workload {
+    pub fn new(dataset: &Dataset) -> Self {
+        let scenario = dataset.generate();
+        let (scene, starts) = (scenario.scene(), scenario.positions().to_vec());
+        let (forwards, ranges) = (scenario.forwards().to_vec(), scenario.ranges().to_vec());
+        let crowd = Crowd { scenario, positions: starts.clone(), starts, forwards, ranges };
+        Self { crowd, scene, engine: Engine::new(), sightings: Sightings::new(), extra: Extra::Nothing, ticks: 0 }
+    }
+
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    pub fn with_tracker(self) -> Self {
+        Self { extra: Extra::Tracking(Box::new(Tracker::new(0.0).unwrap()), 0), ..self }
+    }
+
+    pub fn with_hearing(self) -> Self {
+        Self { extra: Extra::Hearing(Hearings::new()), ..self }
+    }
+
+    pub fn with_doors(mut self, count: usize) -> Self {
+        let doorways = &self.crowd.scenario.doorways()[..count];
+        let doors = doorways.iter().map(|doorway| self.scene.add(doorway.door()).unwrap()).collect();
+        Self { extra: Extra::Doors(doors), ..self }
+    }
+
+    /// For a place without walls.
+    pub fn with_z_up(mut self) -> Self {
+        self.crowd.starts.iter_mut().chain(&mut self.crowd.forwards).for_each(|vector| vector.swap(1, 2));
+        Self { scene: Scene::new(Axis::Z, []).unwrap(), ..self }
+    }
+
+    /// Runs two ticks, which grow the buffers, and checks the second.
+    pub fn warmed(mut self) -> Self {
+        self.tick();
+        self.tick();
+        self.check();
+        self
+    }
+
+    /// Moves the crowd, and returns the time of the work alone.
+    pub fn tick(&mut self) -> Duration {
+        let Self { crowd, scene, engine, sightings, extra, ticks } = self;
+        *ticks += 1;
+        let walked = METRES_A_TICK * (*ticks % (2 * TICKS_EACH_WAY)).abs_diff(TICKS_EACH_WAY) as f32;
+        for ((position, start), forward) in crowd.positions.iter_mut().zip(&crowd.starts).zip(&crowd.forwards) {
+            *position = [0, 1, 2].map(|axis| start[axis] + walked * forward[axis]);
+        }
+        timed(|| {
+            if let Extra::Doors(doors) = extra {
+                for ((&door, doorway), phase) in doors.iter().zip(crowd.scenario.doorways()).zip(*ticks..) {
+                    scene.place(door, doorway.opened_degrees((phase % 90) as f32)).unwrap();
+                }
+            }
+            engine.see(scene, &crowd.sight(), sightings).unwrap();
+            match extra {
+                Extra::Tracking(tracker, balance) => {
+                    tracker.see(f64::from(*ticks) / 30.0, &crowd.sight(), sightings).unwrap();
+                    let change = |kind| isize::from(kind == EventKind::Gained) - isize::from(kind == EventKind::Lost);
+                    *balance += tracker.events().map(|event| change(event.kind)).sum::<isize>();
+                }
+                Extra::Hearing(hearings) => {
+                    let (listeners, noises) = crowd.sounds(crowd.positions.len());
+                    engine.hear(scene, &listeners, &noises, hearings).unwrap();
+                }
+                Extra::Nothing | Extra::Doors(_) => {}
+            }
+        })
+    }
+
+    /// The time that the scalar reference takes for the last tick, whose pairs it must find too.
+    pub fn reference_tick(&self) -> Duration {
+        let mut pairs = 0;
+        let time = timed(|| pairs = reference::see(&self.scene, &self.crowd.sight()).unwrap().pair_count());
+        assert_eq!(pairs, self.sightings.pair_count());
+        time
+    }
+
+    /// The counts of the last tick's sight.
+    pub fn counts(&self) -> Stats {
+        let mut engine = Engine::new().with_stats(true);
+        engine.count(&self.scene, &self.crowd.sight(), &mut Vec::new()).unwrap();
+        engine.stats().unwrap()
+    }
+
+    /// Compares the last tick with the reference for the first few agents, which are a random sample.
+    pub fn check(&self) {
+        let (Crowd { scenario, positions, forwards, ranges, .. }, sight) = (&self.crowd, self.crowd.sight());
+        // The reference tries every target and triangle, so a large scene gets fewer.
+        let rows = (1_000_000 / (scenario.len() + scenario.triangles())).clamp(2, 16);
+        let identity: Vec<_> = (0..rows as u32).map(Some).collect();
+        let sample = Observers::new(&positions[..rows], &forwards[..rows], &scenario.fovs()[..rows], &ranges[..rows]);
+        let sample = Sight::new(sample.with_identity(&identity[..]), *sight.targets());
+        for (row, expected) in reference::see(&self.scene, &sample).unwrap().iter().enumerate() {
+            assert_eq!(sorted(self.sightings.targets(row)), expected, "what agent {row} sees");
+        }
+        match &self.extra {
+            Extra::Tracking(_, balance) => assert_eq!(*balance, self.sightings.pair_count() as isize),
+            Extra::Hearing(hearings) => {
+                let (listeners, noises) = self.crowd.sounds(rows.max(scenario.noises().len()));
+                let expected = reference::hear(&self.scene, &listeners, &noises).unwrap();
+                for row in 0..listeners.len() {
+                    assert_eq!(sorted(hearings.noises(row)), expected.noises(row), "what agent {row} hears");
+                }
+            }
+            Extra::Nothing | Extra::Doors(_) => {}
+        }
+    }
+}
+
+fn sorted(list: &[u32]) -> Vec<u32> {
+    let mut list = list.to_vec();
+    list.sort_unstable();
+    list
+}
