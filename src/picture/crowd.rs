@@ -1,0 +1,73 @@
+//! A snapshot's observers, targets and noises, as seen from above.
+
+use super::error::PictureError;
+use super::plane::{Xy, from_above, median};
+use super::snapshot::Snapshot;
+
+#[derive(Clone, Copy)]
+pub(super) struct Agent {
+    pub at: Xy,
+    /// A unit vector, unless it does not look, or looks straight up or down.
+    pub heading: Option<Xy>,
+    pub range: f64,
+    pub body_radius: f64,
+}
+
+pub(super) struct Noise {
+    pub at: Xy,
+    pub radius: f64,
+}
+
+pub(super) struct Crowd {
+    /// The observers, then the targets if they are not the observers themselves.
+    pub agents: Vec<Agent>,
+    pub observers: usize,
+    /// Where the targets start among the agents.
+    pub first_target: usize,
+    pub noises: Vec<Noise>,
+    /// The median height of the eyes.
+    pub eye_height: Option<f32>,
+}
+
+impl Crowd {
+    pub fn new(snapshot: &Snapshot) -> Result<Self, PictureError> {
+        snapshot.check()?;
+        let (up, observers, targets) = (snapshot.scene.up(), snapshot.sight.observers(), snapshot.sight.targets());
+        let cones = || (0..observers.len()).map(|row| observers.cone(row));
+        let mut agents: Vec<_> = cones()
+            .map(|cone| Agent {
+                at: from_above(up, cone.eye()),
+                heading: from_above(up, cone.forward()).try_normalize(),
+                range: cone.range().into(),
+                body_radius: 0.0,
+            })
+            .collect();
+
+        let places: Vec<_> = (0..targets.len()).map(|row| from_above(up, targets.position(row))).collect();
+        let is_one_crowd = agents.iter().map(|agent| &agent.at).eq(&places);
+        let first_target = if is_one_crowd { 0 } else { agents.len() };
+        if !is_one_crowd {
+            agents.extend(places.into_iter().map(|at| Agent { at, heading: None, range: 0.0, body_radius: 0.0 }));
+        }
+        for (row, agent) in agents[first_target..].iter_mut().enumerate() {
+            agent.body_radius = targets.body_radius(row).into();
+        }
+
+        let noises = snapshot.sound.iter().flat_map(|(noises, _)| {
+            (0..noises.len())
+                .map(|row| Noise { at: from_above(up, noises.position(row)), radius: noises.radius(row).into() })
+        });
+        Ok(Self {
+            agents,
+            observers: observers.len(),
+            first_target,
+            noises: noises.collect(),
+            eye_height: median(cones().map(|cone| up.split(cone.eye()).1.into())).map(|height| height as f32),
+        })
+    }
+
+    /// The median range of the observers, if that is finite.
+    pub fn usual_range(&self) -> Option<f64> {
+        median(self.agents[..self.observers].iter().map(|agent| agent.range)).filter(|range| range.is_finite())
+    }
+}

@@ -1,0 +1,131 @@
+//! Packs frames and walls as whole numbers of varying length, in base64. `decode.js` reads them.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use crate::picture::crowd::Crowd;
+use crate::picture::plane::Xy;
+use crate::picture::snapshot::Snapshot;
+use crate::picture::walls::Outline;
+
+/// Positions and radii are rounded to this length.
+pub(super) const STEP: f64 = 1e-3;
+/// A fan's corners are rounded to at most this share of its reach, and dropped where that changes it no more.
+const FAN_TOLERANCE: f64 = 1.0 / 400.0;
+/// In place of the degrees of a heading.
+const NO_HEADING: u64 = 360;
+
+#[derive(Default)]
+struct Packer(Vec<u8>);
+
+impl Packer {
+    fn count(&mut self, mut value: u64) {
+        while value >= 0x80 {
+            self.0.push(value as u8 | 0x80);
+            value >>= 7;
+        }
+        self.0.push(value as u8);
+    }
+
+    fn signed(&mut self, value: i64) {
+        self.count(((value << 1) ^ (value >> 63)) as u64);
+    }
+
+    /// An infinite length is written as none.
+    fn length(&mut self, length: f64) {
+        self.count(if length.is_finite() { (length.min(1e12) / STEP).round() as u64 } else { 0 });
+    }
+
+    fn point(&mut self, steps: Xy) {
+        steps.round().to_array().into_iter().for_each(|value| self.signed(value as i64));
+    }
+
+    fn list<T>(&mut self, items: impl ExactSizeIterator<Item = T>, mut pack: impl FnMut(&mut Self, T)) {
+        self.count(items.len() as u64);
+        items.for_each(|item| pack(self, item));
+    }
+
+    /// Each point as its offset from the last.
+    fn path(&mut self, points: &[Xy], start: Xy, step: f64) {
+        let mut last = Xy::ZERO;
+        self.list(points.iter().map(|point| ((point - start) / step).round()), |out, point| {
+            out.point(point - std::mem::replace(&mut last, point));
+        });
+    }
+
+    fn finish(self) -> String {
+        BASE64_STANDARD.encode(self.0)
+    }
+}
+
+pub(super) fn plan(outlines: &[Outline]) -> String {
+    let mut out = Packer::default();
+    out.list(outlines.iter(), |out, outline| {
+        out.count(outline.is_shaded.into());
+        out.path(&outline.points, Xy::ZERO, STEP);
+    });
+    out.finish()
+}
+
+/// `who` numbers the agents, and `fans` holds the outlines of the first of them.
+pub(super) fn frame(snapshot: &Snapshot, crowd: &Crowd, who: &[usize], fans: &[Vec<Xy>]) -> String {
+    let mut out = Packer::default();
+    let mut sources = vec![None; crowd.noises.len()];
+    out.list(crowd.agents.iter().enumerate(), |out, (row, agent)| {
+        out.count(who[row] as u64);
+        out.point(agent.at / STEP);
+        out.length(agent.body_radius);
+        let degrees = agent.heading.map(|heading| heading.to_angle().to_degrees().round().rem_euclid(360.0) as u64);
+        out.count(degrees.unwrap_or(NO_HEADING));
+        fan(out, fans.get(row).map_or(&[], Vec::as_slice), agent.at);
+
+        let observes = row < crowd.observers;
+        let mut targets = if observes { snapshot.sightings.targets(row).to_vec() } else { Vec::new() };
+        targets.sort_unstable();
+        let mut last = 0;
+        out.list(targets.into_iter().map(|target| crowd.first_target as u64 + u64::from(target)), |out, agent| {
+            out.count(agent - std::mem::replace(&mut last, agent));
+        });
+
+        let heard: Vec<_> = snapshot.sound.iter().filter(|_| observes).flat_map(|sound| sound.1.heard(row)).collect();
+        out.list(heard.into_iter(), |out, heard| {
+            out.count(heard.noise.into());
+            out.count((heard.strength * 100.0).round() as u64);
+            sources[heard.noise as usize] = heard.source;
+        });
+    });
+    out.list(crowd.noises.iter().zip(sources), |out, (noise, source)| {
+        out.point(noise.at / STEP);
+        out.length(noise.radius);
+        out.count(source.map_or(0, |source| u64::from(source) + 1));
+    });
+    out.finish()
+}
+
+fn fan(out: &mut Packer, outline: &[Xy], eye: Xy) {
+    let reach = outline.iter().map(|corner| corner.distance(eye)).fold(STEP, f64::max);
+    let exponent = (reach * FAN_TOLERANCE).log2().floor();
+    out.signed(exponent as i64);
+    out.path(&simplified(outline, reach * FAN_TOLERANCE), eye, exponent.exp2());
+}
+
+/// Drops the corners that lie within `tolerance` of what is left, by Douglas and Peucker's method.
+fn simplified(points: &[Xy], tolerance: f64) -> Vec<Xy> {
+    let Some(&first) = points.first() else { return Vec::new() };
+    let (mut kept, mut from, mut ends) = (vec![first], 0, vec![points.len() - 1]);
+    while let Some(&to) = ends.last() {
+        let (start, chord) = (points[from], points[to] - points[from]);
+        let gap = |index: usize| {
+            let along = (points[index] - start).dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE);
+            points[index].distance(start + chord * along.clamp(0.0, 1.0))
+        };
+        match (from + 1..to).map(|index| (gap(index), index)).max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((gap, farthest)) if gap > tolerance => ends.push(farthest),
+            _ => {
+                kept.push(points[to]);
+                from = to;
+                ends.pop();
+            }
+        }
+    }
+    kept
+}

@@ -1,0 +1,205 @@
+//! Many frames in one HTML file.
+
+mod cast;
+mod encode;
+
+use cast::Cast;
+use serde_json::{Value, json};
+
+use super::crowd::Crowd;
+use super::draw::printable;
+use super::error::{PictureError, require};
+use super::framing::{self, Extent};
+use super::plane::{Rect, Xy};
+use super::snapshot::Snapshot;
+use super::{fans, walls};
+
+const PAGE: &str = include_str!("page.html");
+const SCRIPT: &str = concat!(include_str!("decode.js"), include_str!("paint.js"), include_str!("controls.js"));
+/// More than the bytes that a frame's time, commas and quotes take, and than the page's settings do.
+const FRAME_OVERHEAD: usize = 48;
+const SETTINGS_OVERHEAD: usize = 300;
+
+/// Takes frames one by one, and writes one HTML file that plays them. The page needs no network and no other file.
+/// It draws the engine's results and computes none of its own.
+///
+/// ```
+/// use crowdsense::picture::{Player, Snapshot};
+/// use crowdsense::{Axis, Engine, Fov, Observers, Scene, Sight, Sightings};
+///
+/// let (scene, mut engine, mut sightings) = (Scene::new(Axis::Z, [])?, Engine::new(), Sightings::new());
+/// let mut player = Player::new().with_title("Passing by");
+/// for tick in 0..10 {
+///     let positions = [[0.0, 0.0], [4.0, tick as f32 - 5.0]];
+///     let sight = Sight::crowd(Observers::new::<2>(&positions, [1.0, 0.0], Fov::full_degrees(60.0), 8.0));
+///     engine.see(&scene, &sight, &mut sightings)?;
+///     player.push(0.5 * f64::from(tick), &Snapshot::new(&scene, &sight, &sightings))?;
+/// }
+/// assert!(player.to_html().starts_with("<!doctype html>"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Player {
+    title: String,
+    unit: String,
+    has_fans: bool,
+    size_limit: usize,
+    section_height: Option<f32>,
+
+    cast: Cast,
+    times: Vec<f64>,
+    frames: Vec<String>,
+    /// The walls, once for each time that they changed, and each frame's index into them.
+    plans: Vec<String>,
+    plan_of: Vec<usize>,
+    last_section: Option<Vec<[Xy; 2]>>,
+    crowd_extent: Option<Extent>,
+    wall_bounds: Option<Rect>,
+    has_hearing: bool,
+    /// The bytes that the frames, plans and names take in the page.
+    size: usize,
+}
+
+impl Default for Player {
+    fn default() -> Self {
+        Self {
+            title: "crowdsense".into(),
+            unit: "m".into(),
+            has_fans: true,
+            size_limit: Self::DEFAULT_SIZE_LIMIT,
+            section_height: None,
+            cast: Cast::default(),
+            times: Vec::new(),
+            frames: Vec::new(),
+            plans: Vec::new(),
+            plan_of: Vec::new(),
+            last_section: None,
+            crowd_extent: None,
+            wall_bounds: None,
+            has_hearing: false,
+            size: 0,
+        }
+    }
+}
+
+impl Player {
+    /// The size limit of a new player, in bytes.
+    pub const DEFAULT_SIZE_LIMIT: usize = 200_000_000;
+
+    /// A player with no frames.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The page's title.
+    pub fn with_title(self, title: impl AsRef<str>) -> Self {
+        Self { title: printable(title.as_ref()), ..self }
+    }
+
+    /// What the scale bar calls one unit of length; `m` by default.
+    pub fn with_unit(self, unit: impl AsRef<str>) -> Self {
+        Self { unit: printable(unit.as_ref()), ..self }
+    }
+
+    /// Whether to keep every observer's view fan in every frame; true by default. Fans are most of the file.
+    pub fn with_fans(self, has_fans: bool) -> Self {
+        Self { has_fans, ..self }
+    }
+
+    /// The most bytes that the page may take. Chromium cannot open one of more than about 500 MB.
+    pub fn with_size_limit(self, size_limit: usize) -> Self {
+        Self { size_limit, ..self }
+    }
+
+    /// The height at which the scene is cut to draw its walls; by default, the median of the first observers' eyes.
+    pub fn with_section_height(self, height: f32) -> Self {
+        Self { section_height: Some(height), ..self }
+    }
+
+    /// Adds a frame at `time`, in seconds. Agents may come and go, and the scene may change.
+    ///
+    /// # Errors
+    /// If the time is not finite or goes back, the parts of the snapshot differ in length, an id is used twice, or
+    /// the page would pass its size limit. The player stays as it was.
+    pub fn push(&mut self, time: f64, snapshot: &Snapshot) -> Result<(), PictureError> {
+        let in_order = time.is_finite() && self.times.last().is_none_or(|&last| last <= time);
+        require(in_order, "a frame's time", time, "finite, and no earlier than the last")?;
+        let crowd = Crowd::new(snapshot)?;
+        let (who, newcomers) = self.cast.number(snapshot, &crowd)?;
+
+        let section_height = self.section_height.or(crowd.eye_height);
+        let section = walls::section(snapshot.scene, section_height)?;
+        let outlines = (self.last_section.as_ref() != Some(&section)).then(|| walls::outlines(&section, &crowd));
+        let plan = outlines.as_deref().map(encode::plan);
+        let wall_bounds =
+            outlines.as_deref().and_then(walls::bounds).into_iter().chain(self.wall_bounds).reduce(Rect::union);
+        let crowd_extent = Extent::of(&crowd).into_iter().chain(self.crowd_extent).reduce(Extent::union);
+
+        let rows: Vec<_> = (0..if self.has_fans { crowd.observers } else { 0 }).collect();
+        let window = framing::window(crowd_extent, wall_bounds);
+        let fans = fans::trace(snapshot, &rows, window.grown(window.size().max_element()))?;
+        let frame = encode::frame(snapshot, &crowd, &who, &fans);
+
+        let size = self.size
+            + frame.len()
+            + plan.as_ref().map_or(0, String::len)
+            + FRAME_OVERHEAD
+            + text_bytes(newcomers.texts());
+        if size + PAGE.len() + SCRIPT.len() + SETTINGS_OVERHEAD + text_bytes([&*self.title, &self.unit])
+            > self.size_limit
+        {
+            return Err(PictureError::SizeLimit { limit: self.size_limit, frames: self.frames.len() });
+        }
+        self.cast.admit(newcomers);
+        self.times.push(time);
+        self.frames.push(frame);
+        self.plans.extend(plan);
+        self.plan_of.push(self.plans.len() - 1);
+        self.has_hearing |= snapshot.sound.is_some();
+        (self.size, self.section_height, self.last_section) = (size, section_height, Some(section));
+        (self.crowd_extent, self.wall_bounds) = (crowd_extent, wall_bounds);
+        Ok(())
+    }
+
+    /// The number of frames so far.
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// The text of the HTML file.
+    pub fn to_html(&self) -> String {
+        let Rect { min, max } = framing::window(self.crowd_extent, self.wall_bounds);
+        let data = json!({
+            "title": self.title,
+            "unit": self.unit,
+            "step": encode::STEP,
+            "window": [min.x, min.y, max.x, max.y],
+            "hearing": self.has_hearing,
+            "ids": self.cast.ids,
+            "names": self.cast.names,
+            "times": self.times,
+            "plans": self.plans,
+            "planOf": self.plan_of,
+            "frames": self.frames,
+        });
+        // The data goes in last, so that nothing in it is taken for a placeholder.
+        PAGE.replace("{{script}}", SCRIPT).replace("{{data}}", &embedded(data))
+    }
+}
+
+/// JSON with no `<` in it, which no text can turn into the end of its script element.
+fn embedded(value: Value) -> String {
+    value.to_string().replace('<', "\\u003c")
+}
+
+/// The bytes that these texts take in a list in the page.
+fn text_bytes<'a>(texts: impl IntoIterator<Item = &'a str>) -> usize {
+    texts.into_iter().map(|text| embedded(text.into()).len() + 1).sum()
+}
+
+impl std::fmt::Debug for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Player").field("title", &self.title).field("frames", &self.frames.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,58 @@
+//! What there is to draw of one frame.
+
+use super::error::{PictureError, require};
+use crate::{Hearings, Noises, Scene, Sight, Sightings};
+
+/// One frame's question and the engine's answer to it.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Snapshot<'a> {
+    pub(super) scene: &'a Scene,
+    pub(super) sight: Sight<'a>,
+    pub(super) sightings: &'a Sightings,
+    pub(super) sound: Option<(Noises<'a>, &'a Hearings)>,
+    pub(super) names: Option<Vec<&'a str>>,
+    pub(super) ids: Option<&'a [u64]>,
+}
+
+impl<'a> Snapshot<'a> {
+    /// What was passed to [`Engine::see`](crate::Engine::see), and what it found.
+    pub fn new(scene: &'a Scene, sight: &Sight<'a>, sightings: &'a Sightings) -> Self {
+        Self { scene, sight: *sight, sightings, sound: None, names: None, ids: None }
+    }
+
+    /// Adds what was passed to [`Engine::hear`](crate::Engine::hear), and what it found. Listener `i` is observer `i`.
+    pub fn with_noises(self, noises: &Noises<'a>, hearings: &'a Hearings) -> Self {
+        Self { sound: Some((*noises, hearings)), ..self }
+    }
+
+    /// A name for each observer, which pictures write beside it. Any text will do.
+    pub fn with_names<S: AsRef<str> + ?Sized + 'a>(self, names: impl IntoIterator<Item = &'a S>) -> Self {
+        Self { names: Some(names.into_iter().map(S::as_ref).collect()), ..self }
+    }
+
+    /// A stable id for each observer, by which a [`Player`](super::Player) follows it from frame to frame. Without
+    /// ids it goes by the names, and without those by the index.
+    pub fn with_ids(self, ids: &'a [u64]) -> Self {
+        Self { ids: Some(ids), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), PictureError> {
+        let (observers, targets) = (self.sight.observers().len(), self.sight.targets().len());
+        let (noises, hearings) = self.sound.unzip();
+        [
+            ("the number of observers in the sightings", Some(self.sightings.observer_count()), observers),
+            ("the number of targets in the sightings", Some(self.sightings.target_count()), targets),
+            ("the number of names", self.names.as_ref().map(Vec::len), observers),
+            ("the number of ids", self.ids.map(<[u64]>::len), observers),
+            ("the number of listeners in the hearings", hearings.map(Hearings::listener_count), observers),
+            (
+                "the number of noises in the hearings",
+                hearings.map(Hearings::noise_count),
+                noises.map_or(0, |n| n.len()),
+            ),
+        ]
+        .into_iter()
+        .try_for_each(|(what, len, expected)| len.map_or(Ok(()), |len| require(len == expected, what, len, expected)))
+    }
+}

@@ -1,0 +1,105 @@
+//! The top view: fans, lines and rings between the walls.
+
+use super::draw::{Colour, Ink, Sheet};
+use super::error::PictureError;
+use super::map::{DARK, Map, grouped};
+use super::plane::Xy;
+
+const AGENT: Colour = Colour::hex(0x6f88a8);
+const FAN: Colour = Colour::hex(0xffb02e);
+const SEEN: Colour = Colour::hex(0xe8590c);
+const NOISE: Colour = Colour::hex(0x0c8f8f);
+const MOST_NOISES: usize = 200;
+
+pub(super) fn draw(mut map: Map) -> Result<(Sheet, Vec<String>), PictureError> {
+    let (subjects, sightings) = (map.subjects(), map.snapshot.sightings);
+    let has_fans = draw_fans(&mut map, &subjects)?;
+    map.draw_walls();
+    draw_noises(&mut map);
+
+    let first_target = map.crowd.first_target;
+    let targets: Vec<_> = map.crowd.agents[first_target..].iter().map(|agent| agent.at).collect();
+    let lines = pick_lines(&mut map, "Sight lines", &subjects, |row| sightings.targets(row), &targets);
+    map.sheet.paths("sight-line", Ink::Stroke(SEEN.with_opacity(fading(lines.len(), 6.0, 0.2, 0.7)), 0.6), &lines);
+    if let Some((_, hearings)) = map.snapshot.sound {
+        let noises: Vec<_> = map.crowd.noises.iter().map(|noise| noise.at).collect();
+        let lines = pick_lines(&mut map, "Hearing lines", &subjects, |row| hearings.noises(row), &noises);
+        map.sheet.paths(
+            "hearing-line",
+            Ink::Stroke(NOISE.with_opacity(fading(lines.len(), 4.0, 0.2, 0.9)), 0.9),
+            lines,
+        );
+    }
+
+    let mut is_seen = vec![false; map.crowd.agents.len()];
+    for &target in map.options.highlighted.iter().flat_map(|&row| sightings.targets(row as usize)) {
+        is_seen[first_target + target as usize] = true;
+    }
+    let (seen, others): (Vec<_>, Vec<_>) = (0..is_seen.len()).partition(|&row| is_seen[row]);
+    let has_seen = !seen.is_empty();
+    map.draw_agents("agent", AGENT, map.dot, others);
+    map.draw_agents("seen", SEEN, map.dot, seen);
+    map.draw_highlighted();
+    map.draw_names();
+
+    let legend = [
+        (true, AGENT, "agent"),
+        (!map.options.highlighted.is_empty(), DARK, "observer"),
+        (has_fans, FAN.with_opacity(0.5), "view"),
+        (has_seen || !lines.is_empty(), SEEN, if has_seen { "seen" } else { "sight line" }),
+        (!map.crowd.noises.is_empty(), NOISE, "noise"),
+    ];
+    let legend: Vec<_> = legend.into_iter().filter(|entry| entry.0).map(|(_, c, label)| (c, label.into())).collect();
+    let caption = format!("Agents: {}, sightings: {}", grouped(is_seen.len()), grouped(sightings.pair_count()));
+    Ok(map.finish(&caption, &legend))
+}
+
+/// An opacity that falls as things pile up.
+fn fading(count: usize, strength: f64, least: f64, most: f64) -> f64 {
+    (strength / (count as f64).sqrt()).clamp(least, most)
+}
+
+/// Says whether there were any.
+fn draw_fans(map: &mut Map, subjects: &[usize]) -> Result<bool, PictureError> {
+    let rows: Vec<_> = map.pick("View fans", subjects.len(), map.options.fan_limit).map(|nth| subjects[nth]).collect();
+    let fans = map.fans(&rows)?;
+    let crowding = if map.options.highlighted.is_empty() { fans.len() } else { 1 };
+    let opacity = fading(crowding, 0.5, 0.05, 0.33);
+    map.sheet.paths("fan", Ink::Fill(FAN.with_opacity(opacity)), &fans);
+    let rims = fans.iter().map(|fan| [fan, &fan[..fan.len().min(1)]].concat());
+    map.sheet.paths("fan-rim", Ink::Stroke(FAN.with_opacity(2.5 * opacity), 0.5), rims);
+    Ok(!fans.is_empty())
+}
+
+fn draw_noises(map: &mut Map) {
+    let reaching = map.crowd.noises.iter().filter(|noise| map.window.distance(noise.at) <= noise.radius);
+    let reaching: Vec<_> = reaching.map(|noise| (map.place(noise.at), noise.radius * map.scale)).collect();
+    let rings: Vec<_> = map.pick("Noises", reaching.len(), MOST_NOISES).map(|nth| reaching[nth]).collect();
+    let opacity = fading(rings.len(), 2.0, 0.3, 0.7);
+    let crossing = rings.iter().filter(|&&(centre, radius)| radius <= map.area.farthest(centre));
+    let crossing: Vec<_> = crossing.copied().collect();
+    map.sheet.circles("noise-area", Ink::Fill(NOISE.with_opacity(opacity / 12.0)), crossing.iter().copied());
+    map.sheet.circles("noise-ring", Ink::Stroke(NOISE.with_opacity(opacity), 1.0), crossing);
+    map.sheet.circles("noise", Ink::Stroke(NOISE, 1.3), rings.iter().map(|&(centre, _)| (centre, map.dot + 3.0)));
+}
+
+/// Lines from the subjects to the `ends` in their lists, evenly thinned to the limit without visiting every pair.
+fn pick_lines<'a>(
+    map: &mut Map,
+    what: &str,
+    subjects: &[usize],
+    list: impl Fn(usize) -> &'a [u32],
+    ends: &[Xy],
+) -> Vec<[Xy; 2]> {
+    let total = subjects.iter().map(|&row| list(row).len()).sum();
+    let mut picks = map.pick(what, total, map.options.line_limit).peekable();
+    let (mut lines, mut passed) = (Vec::new(), 0);
+    for &row in subjects {
+        let list = list(row);
+        while let Some(pick) = picks.next_if(|&pick| pick < passed + list.len()) {
+            lines.push([map.crowd.agents[row].at, ends[list[pick - passed] as usize]].map(|end| map.place(end)));
+        }
+        passed += list.len();
+    }
+    lines
+}
