@@ -3,7 +3,8 @@
 use super::error::{PictureError, require};
 use crate::{Hearings, Noises, Scene, Sight, Sightings};
 
-/// One frame's question and the engine's answer to it.
+/// One frame's question and the engine's answer to it. Drawing may panic on columns that the engine would refuse for
+/// their length.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Snapshot<'a> {

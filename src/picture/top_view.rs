@@ -64,7 +64,7 @@ fn draw_fans(map: &mut Map, subjects: &[usize]) -> Result<bool, PictureError> {
     let rows: Vec<_> = map.pick("View fans", subjects.len(), map.options.fan_limit).map(|nth| subjects[nth]).collect();
     let fans = map.fans(&rows)?;
     let crowding = if map.options.highlighted.is_empty() { fans.len() } else { 1 };
-    let opacity = fading(crowding, 0.5, 0.05, 0.33);
+    let opacity = fading(crowding, 0.8, 0.05, 0.33);
     map.sheet.paths("fan", Ink::Fill(FAN.with_opacity(opacity)), &fans);
     let rims = fans.iter().map(|fan| [fan, &fan[..fan.len().min(1)]].concat());
     map.sheet.paths("fan-rim", Ink::Stroke(FAN.with_opacity(2.5 * opacity), 0.5), rims);

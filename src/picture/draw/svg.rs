@@ -34,16 +34,14 @@ fn write_layer(out: &mut impl Write, layer: &Layer) -> fmt::Result {
             shapes.iter().try_for_each(|shape| write_shape(out, shape))?;
             writeln!(out, "</g>")
         }
-        // The stated length keeps the layout in whichever font the viewer has.
-        Layer::Text { role, colour, start, text } => writeln!(
-            out,
-            r#"<text class="{role}" x="{:.1}" y="{:.1}" textLength="{:.1}" {}>{}</text>"#,
-            start.x,
-            start.y,
-            text_width(text),
-            paint("fill", *colour),
-            text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"),
-        ),
+        Layer::Text { role, colour, start, text } => {
+            write!(out, r#"<text class="{role}" x="{:.1}" y="{:.1}" {}"#, start.x, start.y, paint("fill", *colour))?;
+            // A stated length keeps the layout in whichever font the viewer has. Only that of ASCII is known.
+            if text.is_ascii() {
+                write!(out, r#" textLength="{:.1}" lengthAdjust="spacingAndGlyphs""#, text_width(text))?;
+            }
+            writeln!(out, ">{}</text>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
+        }
         Layer::Cells { area, columns, colours } => {
             let (corner, size) = (area.min, area.size());
             let image = BASE64_STANDARD.encode(png::encode(&png::cells(*columns, colours)));

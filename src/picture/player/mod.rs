@@ -107,7 +107,7 @@ impl Player {
         Self { has_fans, ..self }
     }
 
-    /// The most bytes that the page may take. Chromium cannot open one of more than about 500 MB.
+    /// The most bytes that the page may take. The frames are one string to the browser, which Chromium caps at 512 MiB.
     pub fn with_size_limit(self, size_limit: usize) -> Self {
         Self { size_limit, ..self }
     }
