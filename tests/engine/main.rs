@@ -1,5 +1,17 @@
 //! The engine, through its public API.
 
 mod agreement;
+mod bad_values;
+mod cases;
+mod columns;
+mod cost;
+mod explain;
+mod hearing;
+mod limits;
+mod oracle;
 mod random;
 mod rig;
+mod scenes;
+mod tracking;
+mod turn;
+mod watertight;

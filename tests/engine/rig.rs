@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crowdsense::{Backend, Engine, Hearings, Listeners, Noises, Scene, Sight, Sightings};
+use crowdsense::{
+    Backend, Column, Engine, Fov, Hearings, Listeners, Noises, Observers, Order, Scene, Sight, Sightings, reference,
+};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub static POOLS: LazyLock<[ThreadPool; 3]> =
@@ -50,6 +52,22 @@ impl Rig {
         sightings
     }
 
+    /// Each observer's targets by index, on which the reference agrees too.
+    pub fn lists(&mut self, scene: &Scene, sight: Sight) -> Vec<Vec<u32>> {
+        let sight = sight.with_order(Order::Index);
+        let sightings = self.see("lists", scene, &sight);
+        assert_eq!(*sightings, reference::see(scene, &sight).unwrap());
+        sightings.iter().map(<[_]>::to_vec).collect()
+    }
+
+    /// Whether two points see each other. Both ways, and every way of asking, must give one answer.
+    pub fn is_clear(&mut self, scene: &Scene, a: [f32; 3], b: [f32; 3]) -> bool {
+        let (lists, clear) = (self.lists(scene, Sight::crowd(all_round(&[a, b]))), scene.is_clear(a, b).unwrap());
+        let answers = [lists[0] == [1], lists[1] == [0], scene.is_clear(b, a).unwrap()];
+        assert_eq!(answers, [clear; 3], "between {a:?} and {b:?}");
+        clear
+    }
+
     /// The hearings on which all setups agree, order included.
     pub fn hear(&mut self, label: &str, scene: &Scene, listeners: &Listeners, noises: &Noises) -> &Hearings {
         for Setup { pool, engine, hearings, .. } in &mut self.0 {
@@ -76,4 +94,9 @@ pub fn heard(hearings: &Hearings, listener: usize) -> Vec<(u32, f32)> {
     let mut heard: Vec<_> = hearings.heard(listener).map(|heard| (heard.noise, heard.strength)).collect();
     heard.sort_by_key(|heard| heard.0);
     heard
+}
+
+/// Eyes that see all round, without limit.
+pub fn all_round<'a>(eyes: impl Into<Column<'a, [f32; 3]>>) -> Observers<'a> {
+    Observers::new(eyes, [1.0, 0.0, 0.0], Fov::ALL_ROUND, f32::INFINITY)
 }

@@ -1,0 +1,141 @@
+//! What frames allocate. The counter sees one thread, so each test runs in a pool of one.
+
+use allocation_counter::measure;
+use crowdsense::{
+    Awareness, Axis, Backend, Engine, Fov, Hearings, Listeners, Noises, Observers, Occluder, Order, Scene, Sight,
+    Sightings, Targets, Tracker, Watchers,
+};
+use fastrand::Rng;
+
+const FOV: Fov = Fov::full_degrees(120.0);
+
+fn on_one_thread(test: impl FnOnce() + Send) {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(test);
+}
+
+/// One agent a square metre, each walking straight on and coming back in on the far side.
+struct Plaza {
+    side: f32,
+    eyes: Vec<[f32; 3]>,
+    forwards: Vec<[f32; 3]>,
+}
+
+impl Plaza {
+    fn new(len: usize) -> Self {
+        let (mut rng, side) = (Rng::with_seed(1), (len as f32).sqrt());
+        let eyes = (0..len).map(|_| [side * rng.f32(), side * rng.f32(), 1.7]).collect();
+        Self { side, eyes, forwards: (0..len).map(|_| [rng.f32() - 0.5, rng.f32() - 0.5, 0.0]).collect() }
+    }
+
+    fn walk(&mut self) {
+        for (eye, forward) in self.eyes.iter_mut().zip(&self.forwards) {
+            (0..2).for_each(|axis| eye[axis] = (eye[axis] + 0.1 * forward[axis]).rem_euclid(self.side));
+        }
+    }
+
+    fn observers(&self, range: f32) -> Observers<'_> {
+        Observers::new(&self.eyes, &self.forwards, FOV, range)
+    }
+}
+
+/// Kiosks, and a door that stands still.
+fn town() -> Scene {
+    let corners = (0..36_u8).map(|n| [n % 6, n / 6].map(|step| 7.0 * f32::from(step) + 2.0));
+    let kiosks = corners.map(|[x, y]| Occluder::cuboid([x, y, 0.0], [x + 1.0, y + 2.0, 3.0]).with_transmission(0.7));
+    let mut scene = Scene::new(Axis::Z, kiosks).unwrap();
+    scene.add(Occluder::wall([[20.0, 20.0], [20.0, 22.0]]).with_transmission(0.5)).unwrap();
+    scene
+}
+
+/// Runs the ticks of a walking crowd, each of which returns how much it found. After the first few, a buffer may still
+/// meet a new high now and then. On a second walk nothing may be allocated at all.
+fn check_steady(mut tick: impl FnMut(&mut Engine, &Plaza, f64) -> usize + Send) {
+    on_one_thread(|| {
+        let mut time = 0.0;
+        for backend in Backend::available() {
+            let mut engine = Engine::new().with_backend(backend).unwrap();
+            let [first, second] = [(); 2].map(|()| {
+                let mut plaza = Plaza::new(1600);
+                let mut run = |ticks| {
+                    for _ in 0..ticks {
+                        plaza.walk();
+                        time += 0.125;
+                        assert!(tick(&mut engine, &plaza, time) > 100);
+                    }
+                };
+                run(6);
+                measure(|| run(10)).count_total
+            });
+            assert!(first < 5 && second == 0, "{first} allocations, then {second}, on {backend}");
+        }
+    });
+}
+
+#[test]
+fn steady_sight_allocates_nothing() {
+    let (mut sightings, mut watchers, mut counts) = (Sightings::new(), Watchers::new(), Vec::new());
+    for scene in [Scene::default(), town()] {
+        check_steady(|engine, plaza, _| {
+            let sight = Sight::crowd(plaza.observers(5.0));
+            engine.count(&scene, &sight, &mut counts).unwrap();
+            engine.see(&scene, &sight, &mut sightings).unwrap();
+            sightings.invert(&mut watchers);
+            sightings.pair_count()
+        });
+    }
+}
+
+#[test]
+fn steady_sight_with_bodies_shared_eyes_and_selection_allocates_nothing() {
+    let (scene, mut sightings) = (town(), Sightings::new());
+    check_steady(|engine, plaza, _| {
+        let targets = Targets::new(&plaza.eyes).with_body(0.2, 1.7, 0.1).with_category(1).with_range_factor(0.9);
+        let sight = Sight::crowd(plaza.observers(3.0)).with_targets(targets).with_shared(&[[0, 1], [2, 1]]);
+        let sight = sight.with_detections(&[[3, 4]]).with_nearest(5).with_order(Order::Index).with_details(true);
+        engine.see(&scene, &sight, &mut sightings).unwrap();
+        sightings.pair_count()
+    });
+}
+
+#[test]
+fn steady_hearing_allocates_nothing() {
+    let (scene, mut hearings, mut tracker) = (town(), Hearings::new(), Tracker::new(0.3).unwrap());
+    check_steady(|engine, plaza, time| {
+        let listeners = Listeners::new(&plaza.eyes, 1.0);
+        engine.hear(&scene, &listeners, &Noises::new(&plaza.eyes[..100], 5.0), &mut hearings).unwrap();
+        tracker.hear(time, &listeners, &hearings).unwrap();
+        hearings.pair_count()
+    });
+}
+
+#[test]
+fn steady_tracking_allocates_nothing() {
+    let (scene, mut sightings) = (town(), Sightings::new());
+    let mut tracker = Tracker::new(0.3).unwrap().with_awareness(Awareness::new(1.0, 1.0, 5.0).unwrap());
+    check_steady(|engine, plaza, time| {
+        let sight = Sight::crowd(plaza.observers(4.0).with_hold(FOV, 4.2)).with_details(true);
+        engine.see(&scene, &sight, &mut sightings).unwrap();
+        tracker.see(time, &sight, &sightings).unwrap();
+        tracker.events().count()
+    });
+}
+
+#[test]
+fn plain_sight_takes_at_most_6_bytes_a_pair_and_200_an_agent() {
+    on_one_thread(|| {
+        for (len, range) in [(50_000, 0.5), (50_000, 10.0), (3000, f32::INFINITY)] {
+            let (mut plaza, mut engine, mut sightings) = (Plaza::new(len), Engine::new(), Sightings::new());
+            let usage = measure(|| {
+                for _ in 0..3 {
+                    plaza.walk();
+                    engine.see(&Scene::default(), &Sight::crowd(plaza.observers(range)), &mut sightings).unwrap();
+                }
+            });
+            let (bytes, pairs) = (usage.bytes_max as usize, sightings.pair_count());
+            assert!(
+                (4 * pairs..=6 * pairs + 200 * len).contains(&bytes),
+                "{bytes} bytes for {len} agents and {pairs} pairs"
+            );
+        }
+    });
+}

@@ -1,0 +1,181 @@
+//! A small crowd over a long time, with agents and doors coming and going and bad frames in between.
+//!
+//! `cargo test --test soak -- --ignored` runs 100,000 ticks.
+
+use std::collections::HashSet;
+
+use allocation_counter::{measure, opt_out};
+use crowdsense::{
+    Awareness, Axis, Engine, Error, EventKind, Fov, Hearings, Listeners, Noises, Observers, Occluder, OccluderId,
+    Order, Placement, Scene, Sight, Sightings, Targets, Tracker, reference,
+};
+use fastrand::Rng;
+
+const SIDE: f32 = 16.0;
+const MOST_AGENTS: usize = 40;
+const MOST_DOORS: usize = 6;
+const PAIR_LIMIT: usize = MOST_AGENTS * MOST_AGENTS;
+
+#[derive(Clone, Copy)]
+struct Agent {
+    id: u64,
+    eye: [f32; 3],
+    forward: [f32; 3],
+}
+
+struct World {
+    rng: Rng,
+    tick: u64,
+    agents: Vec<Agent>,
+    scene: Scene,
+    doors: Vec<OccluderId>,
+    engine: Engine,
+    sightings: Sightings,
+    hearings: Hearings,
+    tracker: Tracker,
+    /// The pairs that were gained and not yet lost, and those not yet forgotten.
+    in_sight: HashSet<[u64; 2]>,
+    in_mind: HashSet<[u64; 2]>,
+    gains: u64,
+}
+
+impl World {
+    fn new() -> Self {
+        let hut =
+            Occluder::polygon([[[6.0, 6.0], [9.0, 6.0], [9.0, 8.0]]]).with_heights(0.0, 3.0).with_transmission(0.5);
+        Self {
+            rng: Rng::with_seed(1),
+            tick: 0,
+            agents: Vec::new(),
+            scene: Scene::new(Axis::Z, [hut]).unwrap(),
+            doors: Vec::new(),
+            engine: Engine::new().with_pair_limit(PAIR_LIMIT as u64),
+            sightings: Sightings::new(),
+            hearings: Hearings::new(),
+            tracker: Tracker::new(1.0).unwrap().with_awareness(Awareness::new(1.0, 0.5, 5.0).unwrap()),
+            in_sight: HashSet::new(),
+            in_mind: HashSet::new(),
+            gains: 0,
+        }
+    }
+
+    fn place(&mut self, height: f32) -> [f32; 3] {
+        [SIDE * self.rng.f32(), SIDE * self.rng.f32(), height]
+    }
+
+    fn change(&mut self) {
+        let (agent, door) = (self.rng.usize(..MOST_AGENTS), self.rng.usize(..MOST_DOORS));
+        match (self.rng.u8(..16), self.doors.get(door).copied()) {
+            (0..6, _) if self.agents.len() < MOST_AGENTS => {
+                let (eye, forward) = (self.place(1.7), [self.rng.f32() - 0.5, self.rng.f32() - 0.5, 0.0]);
+                self.agents.push(Agent { id: self.tick, eye, forward });
+            }
+            (6..10, _) if agent < self.agents.len() => drop(self.agents.swap_remove(agent)),
+            (10, _) => self.rng.shuffle(&mut self.agents),
+            (11.., None) => {
+                self.doors.push(self.scene.add(Occluder::wall([[0.0; 2], [3.0, 0.0]]).with_transmission(0.3)).unwrap())
+            }
+            (11, Some(_)) => self.scene.remove(self.doors.swap_remove(door)).unwrap(),
+            (12, Some(door)) => self.scene.set_enabled(door, self.rng.bool()).unwrap(),
+            (13.., Some(door)) => {
+                let placement =
+                    Placement::default().turned_degrees(Axis::Z, 360.0 * self.rng.f32()).moved(self.place(0.0));
+                self.scene.place(door, placement).unwrap();
+            }
+            _ => (),
+        }
+        for Agent { eye, forward, .. } in &mut self.agents {
+            (0..2).for_each(|axis| eye[axis] = (eye[axis] + 0.3 * forward[axis]).rem_euclid(SIDE));
+        }
+    }
+
+    fn perceive(&mut self) {
+        self.tick += 1;
+        let Self { tick, agents, scene, engine, sightings, hearings, tracker, .. } = self;
+        let (ids, (eyes, forwards)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            agents.iter().map(|a| (a.id, (a.eye, a.forward))).unzip();
+        let looking = |range| Observers::new(&eyes, &forwards, Fov::full_degrees(120.0), range).with_id(&ids);
+        let sight = Sight::crowd(looking(6.0).with_hold(Fov::full_degrees(150.0), 7.0));
+        let sight = sight
+            .with_targets(Targets::new(&eyes).with_body(0.25, 1.7, 0.1))
+            .with_order(Order::Index)
+            .with_details(true);
+        let (listeners, noises) = (Listeners::new(&eyes, 2.0).with_id(&ids), Noises::new(&eyes[..eyes.len() / 8], 5.0));
+        let time = *tick as f64 / 10.0;
+
+        if *tick % 13 == 0 && eyes.len() > 1 {
+            let throng = [[0.0_f32; 3]; 2 * MOST_AGENTS];
+            let too_many = Sight::crowd(Observers::new(&throng, [1.0; 3], Fov::ALL_ROUND, 1.0));
+            assert!(matches!(engine.see(scene, &too_many, sightings), Err(Error::PairLimit { .. })));
+            assert!(engine.see(scene, &Sight::crowd(looking(f32::NAN)), sightings).is_err());
+            assert!(engine.hear(scene, &listeners, &Noises::new([f32::NAN; 3], 1.0), hearings).is_err());
+        }
+        engine.see(scene, &sight, sightings).unwrap();
+        engine.hear(scene, &listeners, &noises, hearings).unwrap();
+        if *tick % 17 == 0 && eyes.len() > 1 {
+            let twins = vec![7_u64; eyes.len()];
+            assert!(tracker.see(time, &sight.with_targets(Targets::new(&eyes).with_id(&twins)), sightings).is_err());
+            assert!(tracker.see(0.0, &sight, sightings).is_err());
+        }
+        tracker.see(time, &sight, sightings).unwrap();
+        tracker.hear(time, &listeners, hearings).unwrap();
+
+        if *tick % 23 == 0 {
+            assert_eq!(*sightings, reference::see(scene, &sight).unwrap(), "tick {tick}");
+            let pairs = |hearings: &Hearings| HashSet::<[u32; 2]>::from_iter(hearings.pairs());
+            assert_eq!(pairs(hearings), pairs(&reference::hear(scene, &listeners, &noises).unwrap()), "tick {tick}");
+        }
+        opt_out(|| self.match_events());
+    }
+
+    fn match_events(&mut self) {
+        for event in self.tracker.events() {
+            let pair = [event.observer, event.target];
+            let follows = match event.kind {
+                EventKind::Gained => {
+                    self.gains += 1;
+                    self.in_mind.insert(pair);
+                    self.in_sight.insert(pair)
+                }
+                EventKind::Lost => self.in_sight.remove(&pair),
+                _ => self.in_mind.remove(&pair) && !self.in_sight.contains(&pair),
+            };
+            assert!(follows, "tick {}: {event:?} does not follow from the events before it", self.tick);
+        }
+        let id = |row: u32| self.agents[row as usize].id;
+        assert!(self.sightings.pairs().all(|pair| self.in_sight.contains(&pair.map(id))), "tick {}", self.tick);
+    }
+
+    /// Runs ticks, and returns by how many bytes the memory in use grew.
+    fn run(&mut self, ticks: u64) -> i64 {
+        let tick = |_| {
+            self.change();
+            self.perceive();
+        };
+        measure(|| (0..ticks).for_each(tick)).bytes_current
+    }
+}
+
+fn soak(ticks: u64) {
+    // The counter sees one thread.
+    rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let mut world = World::new();
+        let (warm, growth) = (world.run(1000), world.run(ticks - 1000));
+        assert!(growth < 32 << 10, "{warm} bytes grew by {growth}");
+
+        world.agents.clear();
+        world.perceive();
+        assert!(world.gains > ticks && world.in_sight.is_empty() && world.in_mind.is_empty());
+    });
+}
+
+#[test]
+fn four_thousand_ticks() {
+    soak(4000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_hundred_thousand_ticks() {
+    soak(100_000);
+}
