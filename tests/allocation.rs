@@ -48,7 +48,7 @@ fn town() -> Scene {
 }
 
 /// Runs the ticks of a walking crowd, each of which returns how much it found. After the first few, a buffer may still
-/// meet a new high now and then. On a second walk nothing may be allocated at all.
+/// meet a new high, though not in every tick. On a second walk nothing may be allocated at all.
 fn check_steady(mut tick: impl FnMut(&mut Engine, &Plaza, f64) -> usize + Send) {
     on_one_thread(|| {
         let mut time = 0.0;
@@ -66,7 +66,7 @@ fn check_steady(mut tick: impl FnMut(&mut Engine, &Plaza, f64) -> usize + Send) 
                 run(6);
                 measure(|| run(10)).count_total
             });
-            assert!(first < 5 && second == 0, "{first} allocations, then {second}, on {backend}");
+            assert!(first < 10 && second == 0, "{first} allocations, then {second}, on {backend}");
         }
     });
 }

@@ -84,7 +84,7 @@ fn agents_on_one_spot_see_each_other_only_all_round_and_never_themselves() {
     assert_eq!(rig.see("one spot", &scene, &sight).distances(0), Some(&[0.0][..]));
 
     let nearly_all_round = Observers::new(&spot, AHEAD, Fov::full_degrees(359.0), 5.0);
-    assert_eq!(rig.lists(&scene, Sight::crowd(nearly_all_round)), [[], []]);
+    assert_eq!(rig.lists(&scene, Sight::crowd(nearly_all_round)), [[0; 0]; 2]);
     assert_eq!(rig.lists(&scene, Sight::crowd(nearly_all_round.with_proximity(0.1))), [[1], [0]]);
 }
 
@@ -136,9 +136,13 @@ fn all_round_sight_is_mutual() {
         let [radii, below, above] = Crowd::bodies(rng, &space, 40);
         let targets =
             if rng.bool() { Targets::new(&eyes).with_body(&radii, &below, &above) } else { Targets::new(&eyes) };
-        let sightings = rig.see("mutual", &scene, &Sight::crowd(all_round(&eyes)).with_targets(targets));
+        let sight = Sight::crowd(all_round(&eyes)).with_targets(targets);
+        let sightings = rig.see("mutual", &scene, &sight);
         let one_way = sightings.pairs().find(|&[a, b]| !sightings.targets(b as usize).contains(&a));
-        assert_eq!(one_way, None, "seed {seed}");
+        let why = |pair: [u32; 2]| {
+            (pair.map(|row| eyes[row as usize]), sight.explain(&scene, pair[0] as usize, pair[1] as usize))
+        };
+        assert_eq!(one_way.map(why), None, "seed {seed}, {space:?}");
     }
 }
 

@@ -14,7 +14,7 @@ fn empty_sets_give_empty_lists() {
     for scene in [Scene::default(), Scene::new(Axis::Y, [Occluder::cuboid([1.0; 3], [2.0; 3])]).unwrap()] {
         for (some, others) in [(&none, &none), (&none, &two), (&two, &none)] {
             let sight = Sight::new(all_round(some), Targets::new(others).with_body(1.0, 1.0, 1.0));
-            assert_eq!(rig.lists(&scene, sight), vec![[]; some.len()]);
+            assert_eq!(rig.lists(&scene, sight), vec![[0; 0]; some.len()]);
             let hearings = rig.hear("empty", &scene, &Listeners::new(some, 1.0), &Noises::new(others, 1.0));
             assert_eq!((hearings.listener_count(), hearings.pair_count()), (some.len(), 0));
         }

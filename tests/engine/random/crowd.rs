@@ -76,7 +76,7 @@ impl Crowd {
             shared: pairs(rng, observers),
             detections: pairs(rng, targets),
             predicate: (rng.f32() < chance)
-                .then(|| Box::new(|observer: u32, target: u32| (observer + 2 * target) % 5 > 0) as _),
+                .then(|| Box::new(|observer: u32, target: u32| (observer + 2 * target) % 5 != 3) as _),
             nearest: (rng.f32() < chance).then(|| pick(rng, &[0, 1, 3, 4, 17, usize::MAX])),
             order: if rng.f32() < chance { pick(rng, &[Order::Index, Order::Distance]) } else { Order::Any },
             details: rng.f32() < chance,
