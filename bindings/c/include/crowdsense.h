@@ -1,0 +1,735 @@
+// crowdsense: who sees whom and who hears what, for large crowds. C99 and C++11. The manual is docs/c.md.
+//
+// Errors. A call that can fail returns a status, and crowdsense_error_message() says why. A null pointer is an error
+// wherever its comment gives it no meaning. An array of no items may be null. Outputs are left as they were on failure,
+// unless the function says otherwise; a function that makes a handle sets it to null.
+//
+// Structs that begin with `size`. Zero the struct, set `size` to its sizeof, and fill in what you need: a zero or null
+// field means its default. Later releases only append fields. A smaller struct gets the defaults for what it lacks.
+// A larger one is taken if all that this library does not know is zero, and is CROWDSENSE_STATUS_UNSUPPORTED otherwise.
+// A size of 0 stands for the struct of release 0.1. Structs without a size never change.
+//
+// Lifetimes. The library keeps no pointer of yours after a call returns. What you pass must be as long as you say, and
+// must not change during the call. A list that points into sightings, hearings, watchers or views lives until that
+// handle is next written or freed. Handles do not depend on each other, so free them in any order.
+//
+// Threads. Any thread may use any handle. Calls may run concurrently unless they share a handle that one of them takes
+// by a pointer that is not const. So many engines may read one scene, and many threads one sightings, but an engine
+// runs one frame at a time, and a scene must not change while it is read. The library's own threads belong to a
+// handle, and have ended when that is freed. They do not survive fork().
+
+#ifndef CROWDSENSE_H
+#define CROWDSENSE_H
+
+// Generated from bindings/c/src. To rewrite it: UPDATE_HEADER=1 cargo test -p crowdsense-c --test header
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// In a column of indices: no row.
+#define CROWDSENSE_NOBODY 4294967295
+
+// How a call went. Later releases may add failures.
+typedef enum CrowdsenseStatus {
+    // It succeeded.
+    CROWDSENSE_STATUS_OK = 0,
+    // A pointer that is needed is null.
+    CROWDSENSE_STATUS_NULL_POINTER = 1,
+    // A value is outside what its field allows.
+    CROWDSENSE_STATUS_BAD_VALUE = 2,
+    // An array or a result has the wrong number of rows.
+    CROWDSENSE_STATUS_BAD_LENGTH = 3,
+    // The frame has more pairs than the engine may store.
+    CROWDSENSE_STATUS_PAIR_LIMIT = 4,
+    // A struct sets a field that this release does not know.
+    CROWDSENSE_STATUS_UNSUPPORTED = 5,
+    // The system would not start a thread.
+    CROWDSENSE_STATUS_SYSTEM = 6,
+    // A bug in the library. Free the handles that the call could write to.
+    CROWDSENSE_STATUS_PANIC = 7,
+} CrowdsenseStatus;
+
+// Seen, or the rule that refused a pair. Later releases may add rules.
+typedef enum CrowdsenseVerdictKind {
+    // The target is in the observer's list.
+    CROWDSENSE_VERDICT_KIND_SEEN = 0,
+    // The observer is switched off.
+    CROWDSENSE_VERDICT_KIND_DISABLED = 1,
+    // The target is the observer.
+    CROWDSENSE_VERDICT_KIND_ITSELF = 2,
+    // The observer's filter has none of the target's categories.
+    CROWDSENSE_VERDICT_KIND_FILTERED = 3,
+    // The target has no visibility points.
+    CROWDSENSE_VERDICT_KIND_HIDDEN = 4,
+    // The target is `margin` beyond the range.
+    CROWDSENSE_VERDICT_KIND_TOO_FAR = 5,
+    // The target is `margin` inside the near range.
+    CROWDSENSE_VERDICT_KIND_TOO_NEAR = 6,
+    // The target is exactly at the eye, and so in no direction.
+    CROWDSENSE_VERDICT_KIND_AT_EYE = 7,
+    // The target is `margin` degrees outside the field of view.
+    CROWDSENSE_VERDICT_KIND_OUTSIDE_FOV = 8,
+    // The target is `margin` behind `occluder`, which the sight line meets at `point`.
+    CROWDSENSE_VERDICT_KIND_OCCLUDED = 9,
+    // The sight line cuts `margin` deep into the body of target `body`.
+    CROWDSENSE_VERDICT_KIND_BEHIND_BODY = 10,
+    // The predicate refused the pair.
+    CROWDSENSE_VERDICT_KIND_VETOED = 11,
+    // The target is visible, but `nearer` others come before it.
+    CROWDSENSE_VERDICT_KIND_NOT_NEAREST = 12,
+    // A rule that only `text` describes.
+    CROWDSENSE_VERDICT_KIND_OTHER = 13,
+} CrowdsenseVerdictKind;
+
+// What changed between an observer and a target. Later releases may add kinds.
+typedef enum CrowdsenseEventKind {
+    // The target came into sight.
+    CROWDSENSE_EVENT_KIND_GAINED = 0,
+    // The target went out of sight, or either of the two was removed.
+    CROWDSENSE_EVENT_KIND_LOST = 1,
+    // The target has been out of sight for longer than the memory lasts, or the observer was removed.
+    CROWDSENSE_EVENT_KIND_FORGOTTEN = 2,
+    // A change that this header has no name for.
+    CROWDSENSE_EVENT_KIND_OTHER = 3,
+} CrowdsenseEventKind;
+
+// Answers a frame's questions. It holds threads and scratch, so keep one from tick to tick.
+typedef struct CrowdsenseEngine CrowdsenseEngine;
+
+// Each listener's list of the noises that it hears. Pass one to every frame: its memory is reused.
+typedef struct CrowdsenseHearings CrowdsenseHearings;
+
+// Everything that blocks sight or muffles sound. Its fixed occluders are numbered from zero in the order given, and
+// the movable ones go on from there.
+typedef struct CrowdsenseScene CrowdsenseScene;
+
+// Each observer's list of the targets that it sees. Pass one to every frame: its memory is reused.
+typedef struct CrowdsenseSightings CrowdsenseSightings;
+
+// Turns each tick's results into events, memory and awareness. It knows agents by their ids, so they may be added,
+// removed and reordered between ticks.
+typedef struct CrowdsenseTracker CrowdsenseTracker;
+
+// What each observer sees of the horizontal plane through its eye: one triangle mesh for all, and an outline for
+// each. Pass one to every frame: its memory is reused.
+typedef struct CrowdsenseViews CrowdsenseViews;
+
+// Each target's list of the observers that see it.
+typedef struct CrowdsenseWatchers CrowdsenseWatchers;
+
+// How a column's values are stored.
+typedef uint32_t CrowdsenseFormat;
+
+// One value for each row, read in place: row `i` starts `i * stride` bytes after `data`, and need not be aligned.
+// A point is two or three numbers side by side.
+typedef struct CrowdsenseColumn {
+    // The first row. Null leaves an optional column out.
+    const void *data;
+    // Bytes from one row to the next. With 0 every row shares one value. It may be negative.
+    ptrdiff_t stride;
+    CrowdsenseFormat format;
+} CrowdsenseColumn;
+
+// An instruction set for the kernels. All give the same results, in the same order.
+typedef uint32_t CrowdsenseBackend;
+
+// How an engine runs. Nothing here changes a result.
+typedef struct CrowdsenseEngineSettings {
+    size_t size;
+    // The threads that it starts, up to 1024; one a core by default. The calling thread waits for them.
+    uint32_t threads;
+    // One that this processor does not run is a bad value.
+    CrowdsenseBackend backend;
+    // The most pairs that a frame may store; 300,000,000 by default.
+    uint64_t pair_limit;
+} CrowdsenseEngineSettings;
+
+// The eyes of a frame: one view cone a row. The columns after `range` are optional.
+typedef struct CrowdsenseObservers {
+    size_t size;
+    size_t count;
+    // The floats in each point of the frame, the targets' too: 2 or 3. It has no default.
+    uint32_t dimensions;
+    // Point: the eye.
+    struct CrowdsenseColumn position;
+    // Point: where it looks, of any length but zero.
+    struct CrowdsenseColumn forward;
+    // float: the full angle across the cone, from 0 to 360.
+    struct CrowdsenseColumn fov_full_degrees;
+    // float: how far it sees, which may be infinite.
+    struct CrowdsenseColumn range;
+    // float: leaves out what is nearer; 0 by default. The engine calls it `near`, which windows.h defines away.
+    struct CrowdsenseColumn near_range;
+    // float: the radius within which the angle does not matter; 0 by default.
+    struct CrowdsenseColumn proximity;
+    // uint32_t: the layers that block it, one bit each; all by default.
+    struct CrowdsenseColumn mask;
+    // uint32_t: the categories that it notices, one bit each; all by default.
+    struct CrowdsenseColumn filter;
+    // bool or uint8_t: whether it is looking; true by default.
+    struct CrowdsenseColumn enabled;
+    // uint32_t: the target that it is, or CROWDSENSE_NOBODY. It never sees that target, nor is blocked by its body.
+    struct CrowdsenseColumn identity;
+    // float: a wider cone, within which a tracker holds on to a target once it is gained; its own by default.
+    struct CrowdsenseColumn hold_fov_full_degrees;
+    // float: the range of that cone; its own by default.
+    struct CrowdsenseColumn hold_range;
+    // uint64_t: its stable id, by which a tracker knows it; its index by default.
+    struct CrowdsenseColumn id;
+} CrowdsenseObservers;
+
+// What a frame's observers may see. The columns after `position` are optional.
+typedef struct CrowdsenseTargets {
+    size_t size;
+    size_t count;
+    // Point: where it is.
+    struct CrowdsenseColumn position;
+    // The rows of `points` and `owner`.
+    size_t point_count;
+    // Point: visibility points in world coordinates, in any order. A target is seen when any of its points is, so one
+    // without points is hidden. By default each target has one, at its position.
+    struct CrowdsenseColumn points;
+    // uint32_t: the target that each of `points` belongs to.
+    struct CrowdsenseColumn owner;
+    // float: the radius of its body, an upright capsule (a disc in 2D) that blocks sight; 0, the default, is none.
+    struct CrowdsenseColumn body_radius;
+    // float: how far the body reaches under the position; 0 by default.
+    struct CrowdsenseColumn body_below;
+    // float: how far the body reaches over the position; 0 by default.
+    struct CrowdsenseColumn body_above;
+    // uint32_t: the categories that it is in, one bit each; 1 by default.
+    struct CrowdsenseColumn category;
+    // float: scales the range at which it is seen; 1 by default.
+    struct CrowdsenseColumn range_factor;
+    // uint64_t: its stable id, by which a tracker knows it; by default its index, or in a crowd its observer's id.
+    struct CrowdsenseColumn id;
+} CrowdsenseTargets;
+
+// The order of each observer's list. Every order is the same on any thread count and back end.
+typedef uint32_t CrowdsenseOrder;
+
+// Returns whether to keep a pair that passes every other rule. It is called on the engine's threads, several at once,
+// perhaps more than once for a pair. It must not throw, jump out or use the frame's engine or results.
+typedef bool (*CrowdsensePredicate)(void *context, uint32_t observer, uint32_t target);
+
+// One frame's observers and targets, and what to report of them.
+typedef struct CrowdsenseSight {
+    size_t size;
+    const struct CrowdsenseObservers *observers;
+    // Null for one crowd that looks at itself: observer `i` is target `i`, which is seen at its eye.
+    const struct CrowdsenseTargets *targets;
+    // Not 0 if observer `i` is target `i` although `targets` is given. This is how a crowd gets bodies.
+    uint32_t crowd;
+    // Not 0 to report each sighting's distance and exposure too.
+    uint32_t details;
+    // Keeps only so many of each observer's nearest visible targets; all by default.
+    uint32_t nearest;
+    CrowdsenseOrder order;
+    // `shared_count` pairs of (observer, eye): the observer also sees what another row of the observers sees.
+    const uint32_t *shared;
+    size_t shared_count;
+    // `detection_count` pairs of (observer, target) from your own sensor, which join the lists whatever is in the way.
+    const uint32_t *detections;
+    size_t detection_count;
+    // Null keeps every pair.
+    CrowdsensePredicate predicate;
+    // Passed to `predicate`.
+    void *predicate_context;
+} CrowdsenseSight;
+
+// Why an observer does or does not see a target. The fields that its kind does not use are zero.
+typedef struct CrowdsenseVerdict {
+    enum CrowdsenseVerdictKind kind;
+    float margin;
+    uint64_t occluder;
+    float point[3];
+    uint32_t body;
+    size_t nearer;
+    // If seen, from the eye to the target's position.
+    float distance;
+    // If seen, the share of its visibility points that are.
+    float exposure;
+    // The same in words, ended by a zero.
+    char text[192];
+} CrowdsenseVerdict;
+
+// The ears of a frame. The columns after `radius` are optional.
+typedef struct CrowdsenseListeners {
+    size_t size;
+    size_t count;
+    // The floats in each point of the frame, the noises' too: 2 or 3. It has no default.
+    uint32_t dimensions;
+    // Point: the ear.
+    struct CrowdsenseColumn position;
+    // float: a noise reaches it as far as their two radii together.
+    struct CrowdsenseColumn radius;
+    // uint32_t: the kinds of noise that it notices, one bit each; all by default.
+    struct CrowdsenseColumn filter;
+    // uint64_t: its stable id, by which a tracker knows it; its index by default.
+    struct CrowdsenseColumn id;
+} CrowdsenseListeners;
+
+// The noises of a frame. The columns after `radius` are optional.
+typedef struct CrowdsenseNoises {
+    size_t size;
+    size_t count;
+    // Point: where it is made.
+    struct CrowdsenseColumn position;
+    // float: it may be infinite.
+    struct CrowdsenseColumn radius;
+    // uint32_t: its kind, as one or more bits; 1 by default.
+    struct CrowdsenseColumn kind;
+    // uint32_t: the listener who made it and so does not hear it, or CROWDSENSE_NOBODY, the default.
+    struct CrowdsenseColumn source;
+} CrowdsenseNoises;
+
+// What one observer sees: arrays of `count` items that point into the sightings.
+typedef struct CrowdsenseSeenList {
+    size_t count;
+    const uint32_t *targets;
+    // From the eye to each target's position. Null without details.
+    const float *distances;
+    // The share of each target's visibility points that are seen. Null without details.
+    const float *exposures;
+} CrowdsenseSeenList;
+
+// Who sees one target: `count` observers, by index, in an array that points into the watchers.
+typedef struct CrowdsenseWatcherList {
+    size_t count;
+    const uint32_t *observers;
+} CrowdsenseWatcherList;
+
+// What one listener hears: arrays of `count` items that point into the hearings.
+typedef struct CrowdsenseHeardList {
+    size_t count;
+    const uint32_t *noises;
+    // From 1 at the noise down to 0 at the end of its reach.
+    const float *strengths;
+} CrowdsenseHeardList;
+
+// A coordinate axis. Plan coordinates are the two that are not up, in alphabetical order.
+typedef uint32_t CrowdsenseAxis;
+
+// What an occluder's points describe.
+typedef uint32_t CrowdsenseShape;
+
+// A thing that blocks sight and may muffle sound. A scene copies it.
+typedef struct CrowdsenseOccluder {
+    size_t size;
+    CrowdsenseShape shape;
+    size_t point_count;
+    // Point: the corners.
+    struct CrowdsenseColumn points;
+    size_t triangle_count;
+    // uint32_t[3]: for a mesh, each triangle's indices into `points`.
+    struct CrowdsenseColumn triangles;
+    // For a polygon, the rings in `points`. By default they are all one.
+    size_t ring_count;
+    // The number of points in each ring: the outline, then its holes.
+    const uint32_t *ring_lengths;
+    // The bottom and the top of a wall or a polygon. Null blocks at any height.
+    const float *heights;
+    // The layers that it is on, one bit each. Null is 1.
+    const uint32_t *layers;
+    // The share of a noise's reach that is left after crossing one of its surfaces, from 0 to 1. Null is 1.
+    const float *transmission;
+} CrowdsenseOccluder;
+
+// A scene's fixed part. The default is empty.
+typedef struct CrowdsenseSceneSettings {
+    size_t size;
+    // Orients walls, polygons and bodies; y by default. It must be z for a 2D crowd.
+    CrowdsenseAxis up;
+    // The threads that build it, up to 1024; one a core by default. They end before the call returns.
+    uint32_t threads;
+    const struct CrowdsenseOccluder *occluders;
+    size_t occluder_count;
+} CrowdsenseSceneSettings;
+
+// Where a movable occluder stands, relative to how it was added: mapped, then turned, then moved.
+typedef struct CrowdsensePlacement {
+    size_t size;
+    // Twelve floats: the images of the x, y and z axes, and then of zero. Null leaves it where it is.
+    const float *columns;
+    // The axis through zero to turn about; the scene's up by default.
+    CrowdsenseAxis turn_axis;
+    // Anticlockwise when the axis points at the viewer.
+    float turn_degrees;
+    float move_by[3];
+} CrowdsensePlacement;
+
+// Where a segment first meets an occluder.
+typedef struct CrowdsenseHit {
+    // False if the segment is clear, and then the rest is zero.
+    bool found;
+    uint64_t occluder;
+    float point[3];
+    // From the segment's start.
+    float distance;
+} CrowdsenseHit;
+
+// What a tracker keeps. With any of the last three fields it tracks awareness, from 0 to 1, and every frame needs
+// details.
+typedef struct CrowdsenseTrackerSettings {
+    size_t size;
+    // For how many seconds it remembers what was last seen and heard, which may be infinite; 0 by default.
+    double memory;
+    // The threads that it starts, up to 1024; one a core by default.
+    uint32_t threads;
+    // In sight, awareness rises by `rise * exposure / (1 + distance / half_distance)` a second.
+    float awareness_rise;
+    // Out of sight, it falls by this much a second.
+    float awareness_decay;
+    // Above zero, and perhaps infinite.
+    float awareness_half_distance;
+} CrowdsenseTrackerSettings;
+
+// One change in the last tick, by the ids of the two.
+typedef struct CrowdsenseEvent {
+    enum CrowdsenseEventKind kind;
+    uint64_t observer;
+    uint64_t target;
+} CrowdsenseEvent;
+
+// What an observer knows of a target.
+typedef struct CrowdsenseContact {
+    // False if it neither sees nor remembers the target, and then the rest is zero.
+    bool found;
+    // Whether the target is in sight now.
+    bool visible;
+    // The target's id.
+    uint64_t target;
+    // When it was last seen.
+    double time;
+    // Where it was last seen. In 2D, z is zero.
+    float position[3];
+    // From 0 to 1; always 0 unless the tracker has awareness.
+    float awareness;
+} CrowdsenseContact;
+
+// The strongest noise of the last tick in which a listener heard any.
+typedef struct CrowdsenseLastHeard {
+    // False if it has heard nothing or has forgotten, and then the rest is zero.
+    bool found;
+    // Whether a listener made the noise.
+    bool has_source;
+    uint32_t kind;
+    // That listener's id.
+    uint64_t source;
+    double time;
+    // In 2D, z is zero.
+    float position[3];
+    float strength;
+} CrowdsenseLastHeard;
+
+// How views are traced. By default every observer gets a flat fan that is exact at wall corners and ignores bodies.
+typedef struct CrowdsenseViewOptions {
+    size_t size;
+    // The widest angle between two vertices of an arc, from 0.01 to 90; 2 by default.
+    float step_degrees;
+    // Not 0 for a vertex at each step, whatever the scene, which cuts the corners between them.
+    uint32_t inexact;
+    // Not 0 if the targets' bodies cut the views.
+    uint32_t bodies;
+    // Caps every range; no cap by default. A view needs a range of at most 1e9.
+    float max_range;
+    // The most vertices that a batch may have; 33,554,432 by default.
+    uint32_t vertex_limit;
+    // The layers of the ground to drape the fans over. With none of the three drape fields they stay flat.
+    uint32_t drape_mask;
+    // The distance between the rings of vertices of a draped fan.
+    float drape_spacing;
+    // How far over the ground they lie.
+    float drape_lift;
+    // `observer_count` indices: traces only these observers, in this order. Null is all of them.
+    const uint32_t *observers;
+    size_t observer_count;
+} CrowdsenseViewOptions;
+
+// The fans of all views, in arrays that point into the views.
+typedef struct CrowdsenseViewMesh {
+    size_t view_count;
+    size_t vertex_count;
+    // Three floats each, in the scene's coordinates.
+    const float *vertices;
+    // Two floats for each vertex. The eye is (0.5, 0.5); at full range, ahead is (0.5, 1) and right is (1, 0.5).
+    const float *uvs;
+    size_t triangle_count;
+    // Three indices into the vertices each, anticlockwise from above.
+    const uint32_t *triangles;
+} CrowdsenseViewMesh;
+
+// One observer's view, and its share of the mesh.
+typedef struct CrowdsenseView {
+    uint32_t observer;
+    // Within the outline.
+    float area;
+    size_t outline_count;
+    // The isovist's corners, two floats each in plan coordinates, anticlockwise from above. It points into the views.
+    const float *outline;
+    size_t first_vertex;
+    size_t vertex_count;
+    size_t first_triangle;
+    size_t triangle_count;
+} CrowdsenseView;
+
+// As the type that the field names.
+#define CROWDSENSE_FORMAT_NATIVE 0
+
+// As `double` where the field names `float`. Each value is rounded to `float` as it is read.
+#define CROWDSENSE_FORMAT_DOUBLE 1
+
+// The fastest that this processor runs.
+#define CROWDSENSE_BACKEND_DEFAULT 0
+
+#define CROWDSENSE_BACKEND_PORTABLE 1
+
+#define CROWDSENSE_BACKEND_AVX2 2
+
+#define CROWDSENSE_BACKEND_AVX512 3
+
+#define CROWDSENSE_AXIS_DEFAULT 0
+
+#define CROWDSENSE_AXIS_X 1
+
+#define CROWDSENSE_AXIS_Y 2
+
+#define CROWDSENSE_AXIS_Z 3
+
+// Triangles over 3D points, open or closed, in any winding.
+#define CROWDSENSE_SHAPE_MESH 0
+
+// The axis-aligned box between two opposite 3D corners.
+#define CROWDSENSE_SHAPE_CUBOID 1
+
+// An upright wall along an open line of 2D points, in plan coordinates.
+#define CROWDSENSE_SHAPE_WALL 2
+
+// Upright walls round closed rings of 2D points, in plan coordinates. With heights it has a floor and a roof.
+#define CROWDSENSE_SHAPE_POLYGON 3
+
+// Whichever is fastest. With `nearest`, nearest first.
+#define CROWDSENSE_ORDER_ANY 0
+
+// By the target's index.
+#define CROWDSENSE_ORDER_INDEX 1
+
+// Nearest first, and by index among equals.
+#define CROWDSENSE_ORDER_DISTANCE 2
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// A column whose rows are `stride` bytes apart, such as one field of an array of structs.
+struct CrowdsenseColumn crowdsense_column(const void *data, ptrdiff_t stride);
+
+// The same, for doubles where the field names floats.
+struct CrowdsenseColumn crowdsense_column_of_doubles(const void *data, ptrdiff_t stride);
+
+// Makes an engine, and starts its threads.
+enum CrowdsenseStatus crowdsense_engine_new(const struct CrowdsenseEngineSettings *settings,
+                                            struct CrowdsenseEngine **engine);
+
+// Frees an engine, and waits for its threads to end. Null is ignored.
+void crowdsense_engine_free(struct CrowdsenseEngine *engine);
+
+// Gives the back end in use.
+enum CrowdsenseStatus crowdsense_engine_backend(const struct CrowdsenseEngine *engine, CrowdsenseBackend *backend);
+
+// Finds who sees whom, and writes it over `sightings`. At the pair limit their lists are left empty.
+enum CrowdsenseStatus crowdsense_engine_see(struct CrowdsenseEngine *engine,
+                                            const struct CrowdsenseScene *scene,
+                                            const struct CrowdsenseSight *sight,
+                                            struct CrowdsenseSightings *sightings);
+
+// Counts how many targets each observer sees, into `counts`, which has room for `capacity` and needs one for each
+// observer. No pair is stored, so there may be any number of them.
+enum CrowdsenseStatus crowdsense_engine_count(struct CrowdsenseEngine *engine,
+                                              const struct CrowdsenseScene *scene,
+                                              const struct CrowdsenseSight *sight,
+                                              uint32_t *counts,
+                                              size_t capacity);
+
+// Says why an observer does or does not see a target. It always agrees with crowdsense_engine_see. It reads the whole
+// frame, so it is for a debugger or an inspector, and not for every pair.
+enum CrowdsenseStatus crowdsense_engine_explain(const struct CrowdsenseEngine *engine,
+                                                const struct CrowdsenseScene *scene,
+                                                const struct CrowdsenseSight *sight,
+                                                size_t observer,
+                                                size_t target,
+                                                struct CrowdsenseVerdict *verdict);
+
+// Finds who hears what, and writes it over `hearings`. At the pair limit their lists are left empty.
+enum CrowdsenseStatus crowdsense_engine_hear(struct CrowdsenseEngine *engine,
+                                             const struct CrowdsenseScene *scene,
+                                             const struct CrowdsenseListeners *listeners,
+                                             const struct CrowdsenseNoises *noises,
+                                             struct CrowdsenseHearings *hearings);
+
+// Makes empty sightings.
+enum CrowdsenseStatus crowdsense_sightings_new(struct CrowdsenseSightings **sightings);
+
+// Frees sightings. Null is ignored.
+void crowdsense_sightings_free(struct CrowdsenseSightings *sightings);
+
+// Gives the number of observers, each of whom has a list.
+enum CrowdsenseStatus crowdsense_sightings_observer_count(const struct CrowdsenseSightings *sightings, size_t *count);
+
+// Gives the length of all lists together.
+enum CrowdsenseStatus crowdsense_sightings_pair_count(const struct CrowdsenseSightings *sightings, size_t *count);
+
+// Gives one observer's list, which lives until the sightings are next written or freed.
+enum CrowdsenseStatus crowdsense_sightings_list(const struct CrowdsenseSightings *sightings,
+                                                size_t observer,
+                                                struct CrowdsenseSeenList *list);
+
+// Finds who sees each target, and writes it over `watchers`.
+enum CrowdsenseStatus crowdsense_sightings_invert(const struct CrowdsenseSightings *sightings,
+                                                  struct CrowdsenseWatchers *watchers);
+
+// Makes empty watchers.
+enum CrowdsenseStatus crowdsense_watchers_new(struct CrowdsenseWatchers **watchers);
+
+// Frees watchers. Null is ignored.
+void crowdsense_watchers_free(struct CrowdsenseWatchers *watchers);
+
+// Gives the number of targets, each of whom has a list.
+enum CrowdsenseStatus crowdsense_watchers_target_count(const struct CrowdsenseWatchers *watchers, size_t *count);
+
+// Gives one target's list, which lives until the watchers are next written or freed.
+enum CrowdsenseStatus crowdsense_watchers_list(const struct CrowdsenseWatchers *watchers,
+                                               size_t target,
+                                               struct CrowdsenseWatcherList *list);
+
+// Makes empty hearings.
+enum CrowdsenseStatus crowdsense_hearings_new(struct CrowdsenseHearings **hearings);
+
+// Frees hearings. Null is ignored.
+void crowdsense_hearings_free(struct CrowdsenseHearings *hearings);
+
+// Gives the number of listeners, each of whom has a list.
+enum CrowdsenseStatus crowdsense_hearings_listener_count(const struct CrowdsenseHearings *hearings, size_t *count);
+
+// Gives the length of all lists together.
+enum CrowdsenseStatus crowdsense_hearings_pair_count(const struct CrowdsenseHearings *hearings, size_t *count);
+
+// Gives one listener's list, which lives until the hearings are next written or freed.
+enum CrowdsenseStatus crowdsense_hearings_list(const struct CrowdsenseHearings *hearings,
+                                               size_t listener,
+                                               struct CrowdsenseHeardList *list);
+
+// Builds a scene of fixed occluders.
+enum CrowdsenseStatus crowdsense_scene_new(const struct CrowdsenseSceneSettings *settings,
+                                           struct CrowdsenseScene **scene);
+
+// Makes a scene that shares the fixed occluders, and has its own copy of the movable ones.
+enum CrowdsenseStatus crowdsense_scene_clone(const struct CrowdsenseScene *scene, struct CrowdsenseScene **clone);
+
+// Frees a scene. Null is ignored.
+void crowdsense_scene_free(struct CrowdsenseScene *scene);
+
+// Adds an occluder that can be moved, switched off and removed, and gives its number.
+enum CrowdsenseStatus crowdsense_scene_add(struct CrowdsenseScene *scene,
+                                           const struct CrowdsenseOccluder *occluder,
+                                           uint64_t *id);
+
+// Puts a movable occluder somewhere.
+enum CrowdsenseStatus crowdsense_scene_place(struct CrowdsenseScene *scene,
+                                             uint64_t id,
+                                             const struct CrowdsensePlacement *placement);
+
+// Switches a movable occluder on or off, for both sight and sound.
+enum CrowdsenseStatus crowdsense_scene_set_enabled(struct CrowdsenseScene *scene, uint64_t id, bool enabled);
+
+// Takes a movable occluder out for good. Its number is not used again.
+enum CrowdsenseStatus crowdsense_scene_remove(struct CrowdsenseScene *scene, uint64_t id);
+
+// Finds the nearest occluder, on a layer of `mask`, that blocks the open segment between two points of `dimensions`
+// floats each. UINT32_MAX is every layer.
+enum CrowdsenseStatus crowdsense_scene_first_hit(const struct CrowdsenseScene *scene,
+                                                 uint32_t dimensions,
+                                                 const float *from,
+                                                 const float *to,
+                                                 uint32_t mask,
+                                                 struct CrowdsenseHit *hit);
+
+// Why this thread's last failed call failed, in UTF-8, or an empty text. It is never null, and lives until the
+// thread's next failure or its end.
+const char *crowdsense_error_message(void);
+
+// The library's release, such as "0.1.0". The text lives for ever.
+const char *crowdsense_version(void);
+
+// Makes a tracker, and starts its threads.
+enum CrowdsenseStatus crowdsense_tracker_new(const struct CrowdsenseTrackerSettings *settings,
+                                             struct CrowdsenseTracker **tracker);
+
+// Frees a tracker, and waits for its threads to end. Null is ignored.
+void crowdsense_tracker_free(struct CrowdsenseTracker *tracker);
+
+// Takes in what crowdsense_engine_see found for `sight` at `time`, in seconds, which must not go back.
+enum CrowdsenseStatus crowdsense_tracker_see(struct CrowdsenseTracker *tracker,
+                                             double time,
+                                             const struct CrowdsenseSight *sight,
+                                             const struct CrowdsenseSightings *sightings);
+
+// Takes in what crowdsense_engine_hear found for `listeners` at `time`, in seconds, which must not go back.
+enum CrowdsenseStatus crowdsense_tracker_hear(struct CrowdsenseTracker *tracker,
+                                              double time,
+                                              const struct CrowdsenseListeners *listeners,
+                                              const struct CrowdsenseHearings *hearings);
+
+// Copies what changed in the last tick to `events`, and sets `count` to how many there are. If that is more than
+// `capacity`, the first are copied and the status is CROWDSENSE_STATUS_BAD_LENGTH. With null and 0 it only counts.
+enum CrowdsenseStatus crowdsense_tracker_events(const struct CrowdsenseTracker *tracker,
+                                                struct CrowdsenseEvent *events,
+                                                size_t capacity,
+                                                size_t *count);
+
+// Copies the targets that the observer with this id sees, then those that it remembers. An unknown id has none.
+// `capacity` and `count` are as for crowdsense_tracker_events.
+enum CrowdsenseStatus crowdsense_tracker_contacts(const struct CrowdsenseTracker *tracker,
+                                                  uint64_t observer,
+                                                  struct CrowdsenseContact *contacts,
+                                                  size_t capacity,
+                                                  size_t *count);
+
+// Gives what one observer knows of one target, by their ids.
+enum CrowdsenseStatus crowdsense_tracker_contact(const struct CrowdsenseTracker *tracker,
+                                                 uint64_t observer,
+                                                 uint64_t target,
+                                                 struct CrowdsenseContact *contact);
+
+// Gives what the listener with this id last heard.
+enum CrowdsenseStatus crowdsense_tracker_last_heard(const struct CrowdsenseTracker *tracker,
+                                                    uint64_t listener,
+                                                    struct CrowdsenseLastHeard *heard);
+
+// Makes empty views.
+enum CrowdsenseStatus crowdsense_views_new(struct CrowdsenseViews **views);
+
+// Frees views. Null is ignored.
+void crowdsense_views_free(struct CrowdsenseViews *views);
+
+// Replaces the views with those of the observers of `sight`, traced on the engine's threads.
+enum CrowdsenseStatus crowdsense_views_trace(struct CrowdsenseViews *views,
+                                             const struct CrowdsenseEngine *engine,
+                                             const struct CrowdsenseScene *scene,
+                                             const struct CrowdsenseSight *sight,
+                                             const struct CrowdsenseViewOptions *options);
+
+// Gives the mesh, which lives until the views are next traced or freed.
+enum CrowdsenseStatus crowdsense_views_mesh(const struct CrowdsenseViews *views, struct CrowdsenseViewMesh *mesh);
+
+// Gives one view, by its observer's index or its place among the chosen ones. Its outline lives as long as the mesh.
+enum CrowdsenseStatus crowdsense_views_get(const struct CrowdsenseViews *views,
+                                           size_t index,
+                                           struct CrowdsenseView *view);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CROWDSENSE_H */

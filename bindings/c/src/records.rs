@@ -1,0 +1,83 @@
+//! What a tracker reports, as flat structs.
+
+use crowdsense::{Contact, Event, EventKind, LastHeard};
+
+/// What changed between an observer and a target. Later releases may add kinds.
+#[repr(C)]
+pub enum CrowdsenseEventKind {
+    /// The target came into sight.
+    Gained = 0,
+    /// The target went out of sight, or either of the two was removed.
+    Lost = 1,
+    /// The target has been out of sight for longer than the memory lasts, or the observer was removed.
+    Forgotten = 2,
+    /// A change that this header has no name for.
+    Other = 3,
+}
+
+/// One change in the last tick, by the ids of the two.
+#[repr(C)]
+pub struct CrowdsenseEvent {
+    kind: CrowdsenseEventKind,
+    observer: u64,
+    target: u64,
+}
+
+/// What an observer knows of a target.
+#[repr(C)]
+#[derive(Default)]
+pub struct CrowdsenseContact {
+    /// False if it neither sees nor remembers the target, and then the rest is zero.
+    found: bool,
+    /// Whether the target is in sight now.
+    visible: bool,
+    /// The target's id.
+    target: u64,
+    /// When it was last seen.
+    time: f64,
+    /// Where it was last seen. In 2D, z is zero.
+    position: [f32; 3],
+    /// From 0 to 1; always 0 unless the tracker has awareness.
+    awareness: f32,
+}
+
+/// The strongest noise of the last tick in which a listener heard any.
+#[repr(C)]
+#[derive(Default)]
+pub struct CrowdsenseLastHeard {
+    /// False if it has heard nothing or has forgotten, and then the rest is zero.
+    found: bool,
+    /// Whether a listener made the noise.
+    has_source: bool,
+    kind: u32,
+    /// That listener's id.
+    source: u64,
+    time: f64,
+    /// In 2D, z is zero.
+    position: [f32; 3],
+    strength: f32,
+}
+
+impl From<Event> for CrowdsenseEvent {
+    fn from(Event { kind, observer, target, .. }: Event) -> Self {
+        let kind = match kind {
+            EventKind::Gained => CrowdsenseEventKind::Gained,
+            EventKind::Lost => CrowdsenseEventKind::Lost,
+            EventKind::Forgotten => CrowdsenseEventKind::Forgotten,
+            _ => CrowdsenseEventKind::Other,
+        };
+        Self { kind, observer, target }
+    }
+}
+
+impl From<Contact> for CrowdsenseContact {
+    fn from(Contact { target, visible, position, time, awareness, .. }: Contact) -> Self {
+        Self { found: true, visible, target, time, position, awareness }
+    }
+}
+
+impl From<LastHeard> for CrowdsenseLastHeard {
+    fn from(LastHeard { position, time, kind, strength, source, .. }: LastHeard) -> Self {
+        Self { found: true, has_source: source.is_some(), kind, source: source.unwrap_or(0), time, position, strength }
+    }
+}

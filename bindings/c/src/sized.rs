@@ -1,0 +1,55 @@
+//! Reading the structs that begin with their size, from hosts built against older and newer headers.
+
+use std::mem::MaybeUninit;
+use std::slice;
+
+use crate::status::{CrowdsenseStatus, Failure, Result};
+
+/// Past any real struct, so a size that was never set is not followed far.
+const LARGEST: usize = 4096;
+
+/// A struct that may grow. A new field goes at or past the old `size_of`, never into its padding.
+///
+/// # Safety
+/// It is `repr(C)`, begins with a `usize`, and is valid for any bytes.
+pub(crate) unsafe trait Growable: Sized {
+    /// What a size of zero stands for. Pin it to the offset of the first field that is ever appended.
+    const FIRST_SIZE: usize = size_of::<Self>();
+}
+
+/// The size of the host's struct.
+///
+/// # Safety
+/// `host` is null or points at a struct that begins with its size.
+pub(crate) unsafe fn size<T: Growable>(name: &str, host: *const T) -> Result<usize> {
+    if host.is_null() {
+        return Err(Failure::null(name));
+    }
+    // SAFETY: every release's struct begins with its size.
+    match unsafe { host.cast::<usize>().read_unaligned() } {
+        0 => Ok(T::FIRST_SIZE),
+        size if size <= LARGEST && size.is_multiple_of(size_of::<usize>()) => Ok(size),
+        size => Err(Failure::bad(format_args!("{name}.size"), size, "the sizeof its struct")),
+    }
+}
+
+/// The host's struct, with zero for the fields that it lacks.
+///
+/// # Safety
+/// As for [`size`]. The pointers in the struct must be as the header says for as long as the copy is used.
+pub(crate) unsafe fn read<T: Growable>(name: &str, host: *const T) -> Result<T> {
+    // SAFETY: the caller's promise is the same.
+    let size = unsafe { size(name, host) }?;
+    let (bytes, known) = (host.cast::<u8>(), size.min(size_of::<T>()));
+    // SAFETY: the host's struct is `size` bytes long, and was zeroed.
+    if unsafe { slice::from_raw_parts(bytes.add(known), size - known) }.iter().any(|&byte| byte != 0) {
+        let text = format!("{name} sets a field past the {known} bytes that this release of the library knows");
+        return Err(Failure(CrowdsenseStatus::Unsupported, text));
+    }
+    let mut copy = MaybeUninit::<T>::zeroed();
+    // SAFETY: both structs have `known` bytes, and any bytes make a `Growable`.
+    unsafe {
+        copy.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(bytes, known);
+        Ok(copy.assume_init())
+    }
+}

@@ -1,0 +1,94 @@
+//! A hearing frame as the host describes it.
+
+use crowdsense::{Listeners, Noises, Point};
+
+use crate::column::{CrowdsenseColumn, with_optional};
+use crate::sized::Growable;
+use crate::status::{Failure, Result};
+
+/// The ears of a frame. The columns after `radius` are optional.
+#[repr(C)]
+pub struct CrowdsenseListeners {
+    size: usize,
+    count: usize,
+    /// The floats in each point of the frame, the noises' too: 2 or 3. It has no default.
+    dimensions: u32,
+    /// Point: the ear.
+    position: CrowdsenseColumn,
+    /// float: a noise reaches it as far as their two radii together.
+    radius: CrowdsenseColumn,
+    /// uint32_t: the kinds of noise that it notices, one bit each; all by default.
+    filter: CrowdsenseColumn,
+    /// uint64_t: its stable id, by which a tracker knows it; its index by default.
+    id: CrowdsenseColumn,
+}
+
+/// The noises of a frame. The columns after `radius` are optional.
+#[repr(C)]
+pub struct CrowdsenseNoises {
+    size: usize,
+    count: usize,
+    /// Point: where it is made.
+    position: CrowdsenseColumn,
+    /// float: it may be infinite.
+    radius: CrowdsenseColumn,
+    /// uint32_t: its kind, as one or more bits; 1 by default.
+    kind: CrowdsenseColumn,
+    /// uint32_t: the listener who made it and so does not hear it, or CROWDSENSE_NOBODY, the default.
+    source: CrowdsenseColumn,
+}
+
+// SAFETY: it is `repr(C)`, its size comes first, and it holds only numbers and raw pointers.
+unsafe impl Growable for CrowdsenseListeners {}
+// SAFETY: as above.
+unsafe impl Growable for CrowdsenseNoises {}
+
+impl CrowdsenseListeners {
+    /// Lends the engine's form of the listeners to `borrow`.
+    pub(crate) fn lend(&self, borrow: impl FnOnce(&Listeners) -> Result) -> Result {
+        if self.is_2d()? { self.lend_in::<2>(borrow) } else { self.lend_in::<3>(borrow) }
+    }
+
+    /// The same, with the noises.
+    pub(crate) fn lend_with(
+        &self,
+        noises: &CrowdsenseNoises,
+        borrow: impl FnOnce(&Listeners, &Noises) -> Result,
+    ) -> Result {
+        self.lend(|listeners| {
+            let borrow = |noises: &Noises| borrow(listeners, noises);
+            if self.is_2d()? { noises.lend_in::<2>(borrow) } else { noises.lend_in::<3>(borrow) }
+        })
+    }
+
+    fn is_2d(&self) -> Result<bool> {
+        match self.dimensions {
+            2 | 3 => Ok(self.dimensions == 2),
+            other => Err(Failure::bad("listeners.dimensions", other, "2 or 3")),
+        }
+    }
+
+    fn lend_in<const D: usize>(&self, borrow: impl FnOnce(&Listeners) -> Result) -> Result
+    where
+        [f32; D]: Point,
+    {
+        let position = self.position.required::<[f32; D]>("listeners.position", self.count)?;
+        let radius = self.radius.required::<f32>("listeners.radius", self.count)?;
+        let listeners = Listeners::new::<D>(position.column(), radius.column());
+        with_optional!(listeners, self, with_filter(filter: u32), with_id(id: u64));
+        borrow(&listeners)
+    }
+}
+
+impl CrowdsenseNoises {
+    fn lend_in<const D: usize>(&self, borrow: impl FnOnce(&Noises) -> Result) -> Result
+    where
+        [f32; D]: Point,
+    {
+        let position = self.position.required::<[f32; D]>("noises.position", self.count)?;
+        let radius = self.radius.required::<f32>("noises.radius", self.count)?;
+        let noises = Noises::new::<D>(position.column(), radius.column());
+        with_optional!(noises, self, with_kind(kind: u32), with_source(source: Option<u32>));
+        borrow(&noises)
+    }
+}

@@ -1,0 +1,87 @@
+// Several engines read one scene at once, on frames large enough to be split, and leave no thread behind.
+
+#include "check.h"
+
+#include <dirent.h>
+#include <pthread.h>
+#include <sched.h>
+
+// Files of agents a metre apart, who see only the next in the file. A wall across all files cuts one pair in each.
+enum { FILES = 100, DEPTH = 50, AGENTS = FILES * DEPTH, PAIRS = FILES * (DEPTH - 2), CORNERS = 500 };
+
+static float eyes[AGENTS][2], corners[CORNERS][2];
+static CrowdsenseScene *scene;
+
+static void *simulate(void *argument) {
+    const CrowdsenseEngineSettings *settings = argument;
+    CrowdsenseObservers observers = facing_east(AGENTS, EACH(eyes));
+    observers.fov_full_degrees = ALL(float, 20);
+    observers.range = ALL(float, 1.5f);
+    const CrowdsenseSight sight = {.observers = &observers};
+    CrowdsenseEngine *own_engine;
+    CrowdsenseSightings *own_sightings;
+    CrowdsenseTracker *tracker;
+    CrowdsenseBackend backend;
+    size_t pairs, events;
+    CHECK(*crowdsense_error_message() == 0);
+    OK(crowdsense_engine_new(settings, &own_engine));
+    OK(crowdsense_engine_backend(own_engine, &backend));
+    CHECK(settings->backend ? backend == settings->backend : backend != CROWDSENSE_BACKEND_DEFAULT);
+    OK(crowdsense_sightings_new(&own_sightings));
+    OK(crowdsense_tracker_new(&(CrowdsenseTrackerSettings){.threads = settings->threads}, &tracker));
+
+    OK(crowdsense_engine_see(own_engine, scene, &sight, own_sightings));
+    OK(crowdsense_tracker_see(tracker, 0, &sight, own_sightings));
+    OK(crowdsense_sightings_pair_count(own_sightings, &pairs));
+    OK(crowdsense_tracker_events(tracker, NULL, 0, &events));
+    CHECK(pairs == PAIRS && events == PAIRS);
+    FAILS(crowdsense_scene_remove(NULL, 0), NULL_POINTER, "scene");
+
+    crowdsense_engine_free(own_engine);
+    crowdsense_sightings_free(own_sightings);
+    crowdsense_tracker_free(tracker);
+    return NULL;
+}
+
+static int count_threads(void) {
+    DIR *tasks = opendir("/proc/self/task");
+    int count = 0;
+    for (struct dirent *task; (task = readdir(tasks));) count += task->d_name[0] != '.';
+    closedir(tasks);
+    return count;
+}
+
+// The kernel may list a thread for a moment after it is joined.
+static bool threads_come_to(int count) {
+    for (int tries = 0; tries < 100000 && count_threads() != count; tries++) sched_yield();
+    return count_threads() == count;
+}
+
+int main(void) {
+    for (int i = 0; i < AGENTS; i++) eyes[i][0] = i % DEPTH, eyes[i][1] = i / DEPTH;
+    for (int i = 0; i < CORNERS; i++) corners[i][0] = 20.5f, corners[i][1] = i - 0.5f;
+    const CrowdsenseOccluder wall = {.shape = CROWDSENSE_SHAPE_WALL, .point_count = CORNERS, .points = EACH(corners)};
+    const CrowdsenseSceneSettings level = {
+        .up = CROWDSENSE_AXIS_Z, .threads = 3, .occluders = &wall, .occluder_count = 1};
+    uint64_t id;
+    CrowdsenseHit hit;
+    OK(crowdsense_scene_new(&level, &scene));
+    OK(crowdsense_scene_add(scene, &wall, &id));
+    OK(crowdsense_scene_first_hit(scene, 2, eyes[20], eyes[21], 1, &hit));
+    CLOSE(hit.distance, 0.5);
+    CHECK(threads_come_to(1));
+
+    OK(crowdsense_engine_new(&(CrowdsenseEngineSettings){.threads = 5}, &engine));
+    CHECK(threads_come_to(6));
+    crowdsense_engine_free(engine);
+
+    CrowdsenseEngineSettings settings[] = {
+        {.threads = 1}, {.threads = 2, .backend = CROWDSENSE_BACKEND_PORTABLE}, {.threads = 4}};
+    pthread_t threads[LENGTH(settings)];
+    FAILS(crowdsense_sightings_new(NULL), NULL_POINTER, "sightings");
+    for (size_t i = 0; i < LENGTH(settings); i++) CHECK(pthread_create(&threads[i], NULL, simulate, &settings[i]) == 0);
+    for (size_t i = 0; i < LENGTH(settings); i++) CHECK(pthread_join(threads[i], NULL) == 0);
+    CHECK(strcmp(crowdsense_error_message(), "sightings is null") == 0);
+    CHECK(threads_come_to(1));
+    crowdsense_scene_free(scene);
+}
