@@ -77,6 +77,13 @@ fn every_bound_is_inclusive_and_no_wider() {
 }
 
 #[test]
+fn the_broad_phase_reaches_a_clump_that_is_exactly_at_the_range() {
+    for range in [0.1, 7.0, 1234.5] {
+        check_cone(AHEAD, 90.0, range, [[range, 0.0, 0.0]; 40], &Vec::from_iter(0..40));
+    }
+}
+
+#[test]
 fn agents_on_one_spot_see_each_other_only_all_round_and_never_themselves() {
     let (mut rig, scene, spot) = (Rig::new(), Scene::default(), [[0.5, 0.5, 0.0]; 2]);
     let sight = Sight::crowd(all_round(&spot)).with_details(true);

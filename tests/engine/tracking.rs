@@ -203,8 +203,8 @@ fn it_follows_the_model_as_agents_come_go_and_change_places() {
 }
 
 #[test]
-fn it_follows_the_model_on_many_threads_and_past_32768_observer_ticks() {
-    follow_the_model(0, 600, 75);
+fn it_follows_the_model_on_many_threads() {
+    follow_the_model(0, 600, 30);
 }
 
 #[test]
@@ -226,6 +226,21 @@ fn a_target_on_the_edge_of_the_range_does_not_flicker() {
     assert_eq!(at(holding, 70.0, 0.0), [(Gained, 0, 7)]);
     assert_eq!(at(eye.with_hold(Fov::full_degrees(0.0), 96.0), 80.0, 40.0), []);
     assert_eq!(at(eye.with_hold(Fov::ALL_ROUND, 0.0), -70.0, 0.0), []);
+}
+
+#[test]
+fn a_lost_target_stays_lost_however_long_it_waits_in_the_hold_cone() {
+    let (mut tracker, scene) = (Tracker::new(f64::INFINITY).unwrap(), Scene::default());
+    let eye = Observers::new([0.0; 3], [1.0, 0.0, 0.0], Fov::ALL_ROUND, 5.0).with_hold(Fov::ALL_ROUND, 7.0);
+    let events = [4.0, 8.0].map(|x| tick(&mut tracker, 0.0, &scene, eye, &[(0, [x, 0.0, 0.0])]));
+    assert_eq!(events, [[(Gained, 0, 0)], [(Lost, 0, 0)]]);
+    let sight = Sight::new(eye, Targets::new([6.0, 0.0, 0.0]));
+    let sightings = see(&scene, &sight);
+    // Long enough for a 16-bit counter to come round.
+    for step in 0..70_000 {
+        tracker.see(1.0, &sight, &sightings).unwrap();
+        assert_eq!(tracker.contact(0, 0).map(|contact| contact.visible), Some(false), "step {step}");
+    }
 }
 
 #[test]
