@@ -1,1 +1,39 @@
-//! Bindings.
+//! `crowdsense._native`: the compiled half of the Python package.
+//!
+//! The Python half checks shapes, converts types and shifts coordinates, so everything here is in the engine's own
+//! terms. Engines and scenes hold no lock while the GIL is released, so they still work after a fork.
+
+mod arrays;
+mod engine;
+mod errors;
+mod files;
+mod frames;
+mod pictures;
+mod results;
+mod scene;
+mod spares;
+mod threads;
+mod tracker;
+mod views;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        arrays::{origin_near, to_local},
+        engine::{Engine, backends},
+        errors::PairLimitError,
+        files::{Level, Recording, read_agents, read_noises},
+        pictures::{Picture, Player},
+        results::{Hearings, Inverse, Sightings},
+        scene::Scene,
+        tracker::Tracker,
+        views::trace_views,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const DEFAULT_PAIR_LIMIT: u64 = crowdsense::Engine::DEFAULT_PAIR_LIMIT;
+}

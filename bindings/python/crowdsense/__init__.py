@@ -1,0 +1,53 @@
+"""Who sees whom and who hears what, every tick, for large crowds.
+
+>>> import crowdsense as cs
+>>> crowd = cs.Observers([[0, 0], [5, 0]], forward=[1, 0], full_fov_degrees=120, range=10)
+>>> cs.Engine().see(cs.Scene(), cs.Sight.crowd(crowd))[0].tolist()
+[1]
+"""
+
+from ._engine import Engine, Stats, Verdict
+from ._inputs import Listeners, Noises, Observers, Sight, Targets
+from ._level import Level
+from ._native import VERSION as __version__
+from ._native import PairLimitError
+from ._occluder import Occluder
+from ._pictures import Picture, Player, Snapshot
+from ._views import Drape, Views
+from ._placement import Placement
+from ._recording import Frame, Recording
+from ._results import Hearings, Sightings, Watchers
+from ._scene import Hit, Scene
+from ._tables import AgentTable, NoiseTable
+from ._tracker import Awareness, Contact, EventKind, Events, LastHeard, Tracker
+
+__all__ = [
+    "AgentTable",
+    "Awareness",
+    "Contact",
+    "Engine",
+    "EventKind",
+    "Events",
+    "Frame",
+    "Hearings",
+    "Hit",
+    "LastHeard",
+    "Level",
+    "Listeners",
+    "NoiseTable",
+    "Noises",
+    "Observers",
+    "Occluder",
+    "PairLimitError",
+    "Placement", "Picture", "Player", "Snapshot", "Drape", "Views",
+    "Recording",
+    "Scene",
+    "Sight",
+    "Sightings",
+    "Stats",
+    "Targets",
+    "Tracker",
+    "Verdict",
+    "Watchers",
+    "__version__",
+]

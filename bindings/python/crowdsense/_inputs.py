@@ -1,0 +1,141 @@
+"""What the user hands over each tick.
+
+These classes only refer to their arrays, and a frame reads and checks them. So one object can serve every tick of a
+simulation that updates its arrays in place.
+"""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal, Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Order = Literal["any", "index", "distance"]
+Predicate = Callable[[NDArray[np.int32], NDArray[np.int32]], ArrayLike]
+
+
+@dataclass(eq=False, slots=True)
+class Observers:
+    """The eyes of a frame: one view cone a row. Except for `position` and `id`, one value may stand for all rows."""
+
+    position: ArrayLike
+    """(N, 2) or (N, 3)."""
+    forward: ArrayLike
+    """The direction of view, of any length but zero."""
+    full_fov_degrees: ArrayLike
+    """The full angle across the cone, from 0 to 360: 90 reaches 45 degrees to each side."""
+    range: ArrayLike
+    """How far it sees, which may be infinite."""
+    _: KW_ONLY
+    near: ArrayLike | None = None
+    """Leaves out what is nearer; 0 by default."""
+    proximity: ArrayLike | None = None
+    """The radius within which the angle does not matter. Walls, `near` and `range` still do."""
+    mask: ArrayLike | None = None
+    """The layers that block it, one bit each; all by default."""
+    filter: ArrayLike | None = None
+    """The categories that it notices, one bit each; all by default."""
+    enabled: ArrayLike | None = None
+    """Whether it is looking. One that is not sees nothing, and shares nothing."""
+    identity: ArrayLike | None = None
+    """The target that it is, or -1. It never sees that target, whose body is not in its way."""
+    hold_full_fov_degrees: ArrayLike | None = None
+    """The angle of a wider cone, within which a tracker holds on to a target once it is gained."""
+    hold_range: ArrayLike | None = None
+    """The range of that cone."""
+    id: ArrayLike | None = None
+    """A whole number by which a tracker knows it from tick to tick; its index by default."""
+
+
+@dataclass(eq=False, slots=True)
+class Targets:
+    """The things that may be seen. Except for `position`, `points` and `id`, one value may stand for all rows."""
+
+    position: ArrayLike
+    """(N, 2) or (N, 3)."""
+    _: KW_ONLY
+    points: ArrayLike | None = None
+    """Visibility points, in the same coordinates. A target is seen when any of its points is; by default it has one."""
+    owner: ArrayLike | None = None
+    """The target that each of `points` belongs to."""
+    body_radius: ArrayLike | None = None
+    """The radius of an upright capsule that blocks other people's sight lines, or in 2D of a disc. 0 is no body."""
+    body_below: ArrayLike = 0.0
+    """How far the body reaches under the position."""
+    body_above: ArrayLike = 0.0
+    """How far the body reaches over the position."""
+    category: ArrayLike | None = None
+    """The categories that it is in, one bit each; 1 by default."""
+    range_factor: ArrayLike | None = None
+    """Scales the range at which it is seen: below 1 for camouflage, above 1 for a torch."""
+    id: ArrayLike | None = None
+    """A whole number by which a tracker knows it; by default its index, or in a crowd its observer's id."""
+
+
+class _SightOptions(TypedDict, total=False):
+    shared: ArrayLike | None
+    detections: ArrayLike | None
+    predicate: Predicate | None
+    nearest: int | None
+    order: Order
+    details: bool
+
+
+@dataclass(eq=False, slots=True)
+class Sight:
+    """One frame's observers and targets, and what to report of them. `Sight.crowd` is for a crowd that is both."""
+
+    observers: Observers
+    targets: Targets | None
+    """None stands for the observers themselves, seen at their eyes."""
+    _: KW_ONLY
+    is_crowd: bool = False
+    """Whether observer i is target i."""
+    shared: ArrayLike | None = None
+    """(observer, eye) rows: the observer also sees what that other observer's own cone sees."""
+    detections: ArrayLike | None = None
+    """(observer, target) rows from a sensor of your own. They join the lists, whatever is in the way."""
+    predicate: Predicate | None = None
+    """Takes the observer and target indices of all visible pairs, and says which to keep before the nearest are picked."""
+    nearest: int | None = None
+    """Keeps each observer's nearest visible targets, nearest first unless `order` is "index"."""
+    order: Order = "any"
+    """The order of each list. Even "any" is the same for every thread count and back end."""
+    details: bool = False
+    """Whether to report distances and exposures."""
+
+    @classmethod
+    def crowd(cls, observers: Observers, targets: Targets | None = None, **options: Unpack[_SightOptions]) -> Self:
+        """One crowd that looks at itself. `targets` gives its members bodies, categories or visibility points."""
+        return cls(observers, targets, is_crowd=True, **options)
+
+
+@dataclass(eq=False, slots=True)
+class Listeners:
+    """The ears of a frame. Except for `position` and `id`, one value may stand for all rows."""
+
+    position: ArrayLike
+    """(N, 2) or (N, 3)."""
+    radius: ArrayLike
+    """A noise reaches it as far as their two radii together."""
+    _: KW_ONLY
+    filter: ArrayLike | None = None
+    """The kinds of noise that it notices, one bit each; all by default."""
+    id: ArrayLike | None = None
+    """A whole number by which a tracker knows it from tick to tick; its index by default."""
+
+
+@dataclass(eq=False, slots=True)
+class Noises:
+    """The noises of a frame. Except for `position`, one value may stand for all rows."""
+
+    position: ArrayLike
+    """(N, 2) or (N, 3)."""
+    radius: ArrayLike
+    """How far it carries, which may be infinite."""
+    _: KW_ONLY
+    kind: ArrayLike | None = None
+    """Its kind, as one or more bits; 1 by default."""
+    source: ArrayLike | None = None
+    """The listener who made it, or -1. Nobody hears their own noise."""

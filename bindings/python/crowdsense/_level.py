@@ -1,0 +1,90 @@
+"""Levels from files."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Axis, Point, axis_index, bits, count, lifted, point, points, warn
+from ._occluder import Occluder
+from ._scene import Scene
+
+
+class LevelOptions(TypedDict, total=False):
+    scale: float
+    up: Axis | None
+    wall_height: float | None
+    layers: Mapping[str, int]
+    transmission: Mapping[str, float]
+
+
+class Level:
+    """A mesh, a floor plan or a grid. Make one with `read` or `from_wkt`, which take these options:
+
+    - `scale` multiplies every length: 0.01 turns centimetres into metres.
+    - `up` says which axis of a mesh points up; "y" by default. In a plan it is always "z".
+    - `wall_height` is for a plan's walls that have none of their own. Without it they block at any height.
+    - `layers` and `transmission` map the names of parts, in any letter case, to their values.
+    """
+
+    format: str
+    is_plan: bool
+    """Whether it has walls, rather than triangles."""
+    up: Axis
+    triangles: int
+    walls: int
+    area: float
+    bounds: NDArray[np.float64]
+    """The lowest and the highest corner of the box round it."""
+    origin: NDArray[np.float64]
+    """A point amid the level, or zero if it is small."""
+    parts: list[str]
+    """The names of each part, such as "house / window / glass"."""
+    warnings: list[str]
+    """What was left out or had no effect. Each is also raised as a Python warning."""
+
+    def __init__(self, path: str | PathLike[str], wkt: str | None, options: LevelOptions) -> None:
+        if unknown := options.keys() - LevelOptions.__annotations__.keys():
+            raise TypeError(f"{min(unknown)!r} is not one of the options {', '.join(LevelOptions.__annotations__)}")
+        layers = [(name, bits(f"layers[{name!r}]", value)) for name, value in options.get("layers", {}).items()]
+        settings = {"scale": 1.0, "up": None, "wall_height": None, **options}
+        settings |= {"layers": layers, "transmission": list(options.get("transmission", {}).items())}
+        self._native = _native.Level(path, wkt, settings)
+        vars(self).update(self._native.facts())
+        for warning in self.warnings:
+            warn(f"{path}: {warning}")
+
+    @classmethod
+    def read(cls, path: str | PathLike[str], **options: Unpack[LevelOptions]) -> Self:
+        """Reads OBJ, glTF, GLB, STL, WKT, GeoJSON or a Moving AI map, as the file's extension says."""
+        return cls(path, None, options)
+
+    @classmethod
+    def from_wkt(cls, text: str, **options: Unpack[LevelOptions]) -> Self:
+        """Reads a floor plan from well-known text, such as the `wkt` of a Shapely polygon."""
+        return cls("the WKT", text, options)
+
+    def occluders(self) -> list[Occluder]:
+        """Its occluders, in the level's own coordinates, to which others can be added before a scene is built."""
+        origin: Point = point("origin", self.origin)
+        up = axis_index("up", self.up)
+        return [Occluder._from_local(local, up, origin) for local in self._native.occluders(origin)]
+
+    def scene(self) -> Scene:
+        """The scene of its occluders, with its up axis and its origin."""
+        return Scene(self.occluders(), up=self.up, origin=self.origin)
+
+    def part_of(self, occluder: int) -> str | None:
+        """The names of the part behind an occluder's id, or None if the level has no such occluder."""
+        return self._native.part_of(count("occluder", occluder))
+
+    def project(self, position: ArrayLike) -> NDArray[np.float64]:
+        """The level's coordinates of (N, 2) or (N, 3) positions. If the file was in degrees, so must they be."""
+        given = points("position", position)
+        return self._native.project(lifted(given))[:, : given.shape[1]]
+
+    def __repr__(self) -> str:
+        return f"<Level in {self.format}: {self.triangles} triangles and {self.walls} walls>"

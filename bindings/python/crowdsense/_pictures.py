@@ -1,0 +1,170 @@
+"""Pictures and the player, which show in a notebook and save to files."""
+
+import html
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self, TypedDict, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _native
+from ._arrays import bits, count, expect, shaped, typed
+from ._frames import Arrays, noise_arrays, sight_arrays
+from ._inputs import Noises, Sight
+from ._results import Hearings, Sightings
+from ._scene import Scene
+
+
+@dataclass(eq=False, slots=True)
+class Snapshot:
+    """One frame's question and the engine's answer to it. Draw it before its arrays or its scene change."""
+
+    scene: Scene
+    sight: Sight
+    sightings: Sightings
+    _: KW_ONLY
+    noises: Noises | None = None
+    hearings: Hearings | None = None
+    """What was found for `noises`. Listener i is observer i."""
+    names: Iterable[object] | None = None
+    """A name for each observer, which pictures write beside it."""
+
+    def _arrays(self) -> Arrays:
+        expect("scene", self.scene, Scene)
+        expect("sightings", self.sightings, Sightings)
+        sight, sound = sight_arrays(self.sight, self.scene.origin), None
+        if self.noises is not None and self.hearings is not None:
+            sound = noise_arrays(self.noises, self.scene.origin, sight["observers"]["position"]), self.hearings._native
+        elif self.noises is not None or self.hearings is not None:
+            raise ValueError("noises and hearings must be given together")
+        return {
+            "scene": self.scene._native,
+            "sight": sight,
+            "sightings": self.sightings._native,
+            "sound": sound,
+            "names": None if self.names is None else [str(name) for name in self.names],
+            "ids": sight["observers"]["id"],
+        }
+
+    def _local_height(self, height: float | None) -> float | None:
+        return None if height is None else height - self.scene.origin[self.scene._up]
+
+
+class PictureOptions(TypedDict, total=False):
+    width: int
+    height: int
+    window: ArrayLike
+    section_height: float
+    highlighted: ArrayLike
+    fan_limit: int
+    line_limit: int
+    unit: str
+
+
+class Picture:
+    """One frame from above. Make one with `top_view` or `heat_map`, which take these options:
+
+    - `width` and `height`, in pixels. By default it is 1,200 wide, and the height follows from the window.
+    - `window`: two opposite corners of what it shows, in plan coordinates; by default the whole crowd.
+    - `section_height`: where the scene is cut to draw its walls; by default at the median eye.
+    - `highlighted`: the only observers whose fans and lines are drawn, or who count in a heat map.
+    - `fan_limit` and `line_limit`: the most view fans and lines to draw.
+    - `unit`: what the scale bar calls one unit of length.
+    """
+
+    def __init__(self, snapshot: Snapshot, is_heat_map: bool, options: PictureOptions) -> None:
+        expect("snapshot", snapshot, Snapshot)
+        if unknown := options.keys() - PictureOptions.__annotations__.keys():
+            raise TypeError(f"{min(unknown)!r} is not one of the options {', '.join(PictureOptions.__annotations__)}")
+        arrays = snapshot._arrays()
+        settings: Arrays = dict.fromkeys(PictureOptions.__annotations__) | {"width": 1200, "unit": "m", **options}
+        for name in ("width", "height", "fan_limit", "line_limit"):
+            settings[name] = None if settings[name] is None else bits(name, settings[name])
+        if settings["window"] is not None:
+            corners = shaped("window", typed("window", settings["window"], np.float64), (2, 2))
+            settings["window"] = (corners - snapshot.scene._plan_origin).tolist()
+        if settings["highlighted"] is not None:
+            settings["highlighted"] = typed("highlighted", settings["highlighted"], np.uint32).ravel().tolist()
+        settings["section_height"] = snapshot._local_height(settings["section_height"])
+        self._native = _native.Picture(arrays, is_heat_map, settings)
+
+    @classmethod
+    def top_view(cls, snapshot: Snapshot, **options: Unpack[PictureOptions]) -> Self:
+        """Draws walls, agents, view fans, sight lines and noise rings."""
+        return cls(snapshot, False, options)
+
+    @classmethod
+    def heat_map(cls, snapshot: Snapshot, **options: Unpack[PictureOptions]) -> Self:
+        """Colours each spot by the number of observers who see it."""
+        return cls(snapshot, True, options)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Its width and height in pixels."""
+        width, height = self._native.size()
+        return width, height
+
+    @property
+    def notes(self) -> list[str]:
+        """What it shows only a part of. The picture says the same in its corner."""
+        return self._native.notes()
+
+    def to_svg(self) -> str:
+        """The text of an SVG file."""
+        return self._native.to_svg()
+
+    def to_png(self) -> bytes:
+        """The bytes of a PNG file."""
+        return self._native.to_png()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes SVG or PNG, as the extension says."""
+        suffix = Path(path).suffix.lower()
+        if suffix not in (".svg", ".png"):
+            raise ValueError(f"path is {str(path)!r}, but must end in .svg or .png")
+        Path(path).write_bytes(self.to_png() if suffix == ".png" else self.to_svg().encode())
+
+    _repr_svg_ = to_svg
+    _repr_png_ = to_png
+
+
+class Player:
+    """Takes frames one by one, and writes one HTML file that plays them. It follows agents by their ids."""
+
+    def __init__(
+        self,
+        *,
+        title: str | None = None,
+        unit: str = "m",
+        fans: bool = True,
+        size_limit: int | None = None,
+        section_height: float | None = None,
+    ) -> None:
+        """View `fans` are most of the file. `size_limit` is the most bytes that the page may take."""
+        limit = None if size_limit is None else count("size_limit", size_limit)
+        self._native, self._section_height = _native.Player(title, unit, bool(fans), limit), section_height
+
+    def push(self, time: float, snapshot: Snapshot) -> None:
+        """Adds a frame at `time`, in seconds. Agents may come and go, and the scene may change."""
+        expect("snapshot", snapshot, Snapshot)
+        self._native.push(time, snapshot._arrays(), snapshot._local_height(self._section_height))
+
+    @property
+    def frame_count(self) -> int:
+        """The number of frames so far."""
+        return self._native.frame_count()
+
+    def to_html(self) -> str:
+        """The text of the HTML file."""
+        return self._native.to_html()
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Writes the HTML file."""
+        Path(path).write_text(self.to_html(), encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.to_html())
+        return f'<iframe sandbox="allow-scripts" style="width:100%;height:600px;border:0" srcdoc="{page}"></iframe>'

@@ -1,0 +1,165 @@
+"""The scene: the engine's, and the inputs that it was built from."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arrays import Axis, Point, axis_index, bits, count, expect, numbers, point, shaped, to_local, to_world
+from ._occluder import Occluder
+from ._placement import Placement
+from ._stored import Inputs, Movable, restore, store
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """Where a segment first meets an occluder."""
+
+    occluder: int
+    point: Point
+    distance: float
+
+
+class Scene:
+    """Everything that blocks sight or muffles sound.
+
+    The fixed occluders have the ids 0, 1, 2 and so on, and the movable ones go on from there. Any thread may read or
+    change a scene: a frame sees it as it was when the frame began. It pickles as its inputs, and `copy.copy` gives a
+    scene that shares the fixed occluders and has movable ones of its own.
+    """
+
+    # Pickles name the class by this.
+    __module__ = "crowdsense"
+
+    def __init__(self, occluders: Iterable[Occluder] = (), *, up: Axis = "z", origin: ArrayLike | None = None) -> None:
+        """Builds the tree of the fixed `occluders`.
+
+        `up` orients walls, polygons and bodies, and must be "z" for a 2D crowd. The engine computes in float32,
+        relative to `origin`. By default that is amid the occluders, or zero if they are within 1,024 of zero.
+        """
+        fixed = (occluders,) if isinstance(occluders, Occluder) else tuple(occluders)
+        for at, occluder in enumerate(fixed):
+            expect(f"occluders[{at}]", occluder, Occluder)
+        index = axis_index("up", up)
+        axes: tuple[Axis, ...] = ("x", "y", "z")
+        centre = _origin_near(fixed, index) if origin is None else point("origin", origin)
+        self._build(Inputs(axes[index], centre, fixed, {}, len(fixed)))
+
+    @property
+    def up(self) -> Axis:
+        """The axis that points up."""
+        return self._inputs.up
+
+    @property
+    def origin(self) -> Point:
+        """The point that the engine's float32 coordinates are relative to."""
+        return self._inputs.origin
+
+    def add(self, occluder: Occluder) -> int:
+        """Adds an occluder that can be moved, switched off and removed, such as a door, and returns its id."""
+        expect("occluder", occluder, Occluder)
+        with self._lock:
+            return self._add(Movable(occluder, _origin_near([occluder], self._up)))
+
+    def place(self, occluder: int, placement: Placement) -> None:
+        """Puts a movable occluder somewhere, relative to how it was added."""
+        expect("placement", placement, Placement)
+        with self._lock:
+            moved = replace(self._movable(occluder), placement=placement)
+            self._native.place(occluder, self._columns(moved))
+            self._inputs.movables[int(occluder)] = moved
+
+    def set_enabled(self, occluder: int, enabled: bool) -> None:
+        """Switches a movable occluder on or off, for both sight and sound."""
+        with self._lock:
+            switched = replace(self._movable(occluder), enabled=bool(enabled))
+            self._native.set_enabled(occluder, switched.enabled)
+            self._inputs.movables[int(occluder)] = switched
+
+    def remove(self, occluder: int) -> None:
+        """Takes a movable occluder out for good. Its id is not used again."""
+        with self._lock:
+            self._movable(occluder)
+            self._native.remove(occluder)
+            del self._inputs.movables[occluder]
+
+    def is_clear(self, start: ArrayLike, end: ArrayLike) -> bool:
+        """Whether nothing, on any layer, blocks the open segment between two points, in 2D or 3D."""
+        return self.first_hit(start, end) is None
+
+    def first_hit(self, start: ArrayLike, end: ArrayLike, mask: int = 0xFFFF_FFFF) -> Hit | None:
+        """The nearest occluder, on a layer of `mask`, that blocks the open segment between two points."""
+        shaped("end", numbers("end", end), numbers("start", start).shape)
+        ends = np.array([point("start", start), point("end", end)])[:, : np.size(start)]
+        hit = self._native.first_hit(to_local(ends, self.origin), bits("mask", mask))
+        return hit and Hit(hit[0], to_world(hit[1], self.origin), hit[2])
+
+    def section(self, height: float, mask: int = 0xFFFF_FFFF) -> NDArray[np.float64]:
+        """The (N, 2, 2) segments, in plan coordinates, where the layers of `mask` cut the level plane at `height`."""
+        ends = self._native.section(height - self.origin[self._up], bits("mask", mask))
+        return np.add(ends, self._plan_origin).reshape(-1, 2, 2)  # type: ignore[no-any-return]
+
+    @property
+    def _plan_origin(self) -> NDArray[np.float64]:
+        return np.delete(self.origin, self._up)
+
+    def __copy__(self) -> Self:
+        copy = object.__new__(type(self))
+        with self._lock:
+            copy._adopt(replace(self._inputs, movables=dict(self._inputs.movables)), self._native.copy())
+        return copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            return store(self._inputs)
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self._build(restore(stored))
+
+    def __repr__(self) -> str:
+        return f"<Scene of {len(self._inputs.fixed)} fixed and {len(self._inputs.movables)} movable occluders>"
+
+    def _adopt(self, inputs: Inputs, native: _native.Scene) -> None:
+        self._inputs, self._native, self._up = inputs, native, axis_index("up", inputs.up)
+        # Keeps the inputs and the engine's scene in step.
+        self._lock = threading.Lock()
+
+    def _build(self, inputs: Inputs) -> None:
+        up = axis_index("up", inputs.up)
+        native = _native.Scene(inputs.up, (occluder._local(up, inputs.origin) for occluder in inputs.fixed))
+        self._adopt(replace(inputs, movables={}, next_id=len(inputs.fixed)), native)
+        for id, movable in sorted(inputs.movables.items()):
+            self._skip_to(id)
+            self._native.set_enabled(self._add(movable), movable.enabled)
+        self._skip_to(inputs.next_id)
+
+    def _skip_to(self, id: int) -> None:
+        self._native.skip_ids(id - self._inputs.next_id)
+        self._inputs.next_id = id
+
+    def _add(self, movable: Movable) -> int:
+        id = self._native.add(movable.occluder._local(self._up, movable.anchor), self._columns(movable))
+        self._inputs.movables[id], self._inputs.next_id = movable, id + 1
+        return id
+
+    def _movable(self, occluder: int) -> Movable:
+        if count("occluder", occluder) not in self._inputs.movables:
+            raise ValueError(f"occluder is {occluder}, but must be one that was added and not removed")
+        return self._inputs.movables[occluder]
+
+    def _columns(self, movable: Movable) -> list[list[float]]:
+        """The engine's placement, which goes from the movable's anchor to the scene's origin."""
+        linear, translation = movable.placement.matrix[:3, :3], movable.placement.matrix[:3, 3]
+        return [*linear.T.tolist(), (linear @ movable.anchor + translation - self.origin).tolist()]
+
+
+def _origin_near(occluders: Iterable[Occluder], up: int) -> Point:
+    x, y, z = _native.origin_near(np.concatenate([np.empty((0, 3)), *(each._corners(up) for each in occluders)]))
+    return x, y, z

@@ -1,0 +1,89 @@
+"""Agents and noises from CSV files."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._inputs import Listeners, Noises, Observers, Sight, Targets
+
+
+def _arrays(columns: dict[str, Any]) -> dict[str, Any]:
+    """Texts become arrays too, and a 2D file's points lose their z."""
+    width = 2 if columns.pop("is_2d") else 3
+    texts = {name: np.array(values, object) for name, values in columns.items() if isinstance(values, list)}
+    points = {name: columns[name][:, :width].copy() for name in ("position", "forward") if name in columns}
+    return columns | texts | points
+
+
+@dataclass(eq=False)
+class AgentTable:
+    """The columns of an agents file. Those that the file lacks are None, and `id` holds text."""
+
+    id: NDArray[np.object_]
+    position: NDArray[np.float64]
+    forward: NDArray[np.float32]
+    full_fov_degrees: NDArray[np.float32]
+    range: NDArray[np.float32]
+    near: NDArray[np.float32] | None
+    proximity: NDArray[np.float32] | None
+    hearing: NDArray[np.float32] | None
+    body_radius: NDArray[np.float32] | None
+    body_below: NDArray[np.float32] | None
+    body_above: NDArray[np.float32] | None
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        """Reads and checks a file with the columns `id,x,y,z,fx,fy,fz,fov,range`, or in 2D without `z` and `fz`."""
+        return cls(**_arrays(_native.read_agents(path)))
+
+    def observers(self) -> Observers:
+        """The agents' eyes."""
+        cones = self.position, self.forward, self.full_fov_degrees, self.range
+        return Observers(*cones, near=self.near, proximity=self.proximity)
+
+    def targets(self) -> Targets:
+        """The agents as they are seen, with their bodies."""
+        below, above = (0.0 if height is None else height for height in (self.body_below, self.body_above))
+        return Targets(self.position, body_radius=self.body_radius, body_below=below, body_above=above)
+
+    def sight(self) -> Sight:
+        """The crowd looking at itself."""
+        return Sight.crowd(self.observers(), self.targets())
+
+    def listeners(self) -> Listeners:
+        """The agents' ears. Without a `hearing` column their radius is 0."""
+        return Listeners(self.position, 0.0 if self.hearing is None else self.hearing)
+
+    def __len__(self) -> int:
+        return len(self.id)
+
+
+@dataclass(eq=False)
+class NoiseTable:
+    """The columns of a noises file. `id`, `kind` and `source` hold text, which is empty where the file has none."""
+
+    id: NDArray[np.object_]
+    position: NDArray[np.float64]
+    radius: NDArray[np.float32]
+    kind: NDArray[np.object_]
+    source: NDArray[np.object_]
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Self:
+        """Reads and checks a file with the columns `id,x,y,z,radius`, or in 2D without `z`."""
+        return cls(**_arrays(_native.read_noises(path)))
+
+    def noises(self, agents: AgentTable) -> Noises:
+        """The noises, with their sources looked up among the agents."""
+        rows = {"": -1} | {id: row for row, id in enumerate(agents.id)}
+        for noise, source in zip(self.id, self.source, strict=True):
+            if source not in rows:
+                raise ValueError(f"the source of the noise {noise!r} is {source!r}, which is not the id of an agent")
+        return Noises(self.position, self.radius, source=[rows[source] for source in self.source])
+
+    def __len__(self) -> int:
+        return len(self.id)

@@ -1,0 +1,93 @@
+"""What a worker does with one partition: a frame of the engine for each of its frames and tiles."""
+
+import pickle
+import re
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .._engine import Engine
+from .._inputs import Observers, Sight, Targets
+from .._scene import Scene
+
+OBSERVER_COLUMNS = ("full_fov_degrees", "range", "near", "proximity", "mask", "filter", "enabled")
+TARGET_COLUMNS = ("body_radius", "body_below", "body_above", "category", "range_factor")
+
+_building = threading.Lock()
+
+
+@lru_cache(maxsize=1)
+def _built(pickled: bytes) -> Scene:
+    scene: Scene = pickle.loads(pickled)
+    return scene
+
+
+@dataclass(frozen=True)
+class Job:
+    """The settings of a run. They travel with every task, so the scene is not among them."""
+
+    axes: list[str]
+    groups: list[str]
+    """The columns that tell one frame of the engine from another."""
+    points: NDArray[np.float64] | None
+    nearest: int | None
+    details: bool
+    threads: int
+    pair_limit: int
+
+    def run(self, table: pd.DataFrame, pickled: bytes) -> pd.DataFrame:
+        """The pairs of a partition that holds whole groups."""
+        with _building:
+            scene = _built(pickled)
+        return self.pairs(table, scene)
+
+    def pairs(self, table: pd.DataFrame, scene: Scene) -> pd.DataFrame:
+        # Among equally near targets the lower index wins, which must not depend on how the rows arrived.
+        table = table.sort_values([*self.groups, "id"], ignore_index=True)
+        self._check_ids(table)
+        columns = {str(name): table[name].to_numpy() for name in table.columns if name != "id"}
+        starts = np.flatnonzero(~table.duplicated(self.groups).to_numpy()).tolist() or [0]
+        engine, parts = Engine(threads=self.threads, pair_limit=self.pair_limit), []
+        for start, end in zip(starts, [*starts[1:], len(table)], strict=True):
+            try:
+                sight = self._sight({name: column[start:end] for name, column in columns.items()})
+                part = engine.see(scene, sight).to_columns()
+            except ValueError as error:
+                raise ValueError(_name_row(str(error), table.iloc[start:end])) from None
+            parts.append(part | {name: part[name] + np.int64(start) for name in ("observer", "target")})
+        pairs: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        frame = {"frame": table["frame"].array.take(pairs["observer"])} if "frame" in self.groups else {}
+        ids = {name: table["id"].array.take(pairs[name]) for name in ("observer", "target")}
+        return pd.DataFrame(frame | pairs | ids)
+
+    def _check_ids(self, table: pd.DataFrame) -> None:
+        repeated = table.duplicated([*self.groups, "id"]).to_numpy()
+        if repeated.any():
+            raise ValueError(f"{describe(table, int(repeated.argmax()))} is repeated")
+
+    def _sight(self, columns: dict[str, NDArray[Any]]) -> Sight:
+        position = np.column_stack([columns[axis] for axis in self.axes])
+        forward = np.column_stack([columns[f"f{axis}"] for axis in self.axes])
+        eyes: dict[str, Any] = {name: columns[name] for name in OBSERVER_COLUMNS if name in columns}
+        bodies: dict[str, Any] = {name: columns[name] for name in TARGET_COLUMNS if name in columns}
+        targets = Targets(position, **bodies)
+        if self.points is not None:
+            targets.points = (position[:, None] + self.points).reshape(-1, len(self.axes))
+            targets.owner = np.repeat(np.arange(len(position)), len(self.points))
+        return Sight.crowd(Observers(position, forward, **eyes), targets, nearest=self.nearest, details=self.details)
+
+
+def describe(table: pd.DataFrame, row: int) -> str:
+    """A row, as the user knows it."""
+    return f"the id {table['id'].iloc[row]}" + (f" in frame {table['frame'].iloc[row]}" if "frame" in table else "")
+
+
+def _name_row(message: str, group: pd.DataFrame) -> str:
+    """The engine names a row by its index in the group, which the user never sees."""
+    found = re.fullmatch(r"\w+\.(?!points)(\w+)\[(\d+)\]( .*)", message)
+    return f"{found[1]} of {describe(group, int(found[2]))}{found[3]}" if found else message

@@ -1,0 +1,55 @@
+//! The library's errors as Python exceptions.
+
+use crowdsense::Error;
+use crowdsense::io::FileError;
+use crowdsense::picture::PictureError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    crowdsense,
+    PairLimitError,
+    PyRuntimeError,
+    "A frame has more pairs than the engine may store."
+);
+
+/// The fields whose Python arguments have other names.
+const ARGUMENTS: [(&str, &str); 5] = [
+    ("views.step", "step_degrees"),
+    ("views.spacing", "drape.spacing"),
+    ("views.lift", "drape.lift"),
+    ("observers.fov", "observers.full_fov_degrees"),
+    ("observers.hold_fov", "observers.hold_full_fov_degrees"),
+];
+
+pub fn refused(mut error: Error) -> PyErr {
+    if let Error::BadValue { field, .. } | Error::BadLength { field, .. } = &mut error {
+        *field = ARGUMENTS.iter().find(|(name, _)| name == field).map_or(*field, |(_, argument)| argument);
+    }
+    match error {
+        Error::PairLimit { .. } => PairLimitError::new_err(error.to_string()),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+pub fn undrawable(error: PictureError) -> PyErr {
+    match error {
+        PictureError::Engine(error) => refused(error),
+        _ => PyValueError::new_err(error.to_string()),
+    }
+}
+
+pub fn unreadable(error: FileError) -> PyErr {
+    match error.io_kind() {
+        Some(kind) => std::io::Error::new(kind, error.to_string()).into(),
+        None => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// The option that has the name `given`.
+pub fn choose<T: Copy>(argument: &str, given: &str, options: &[(&str, T)]) -> PyResult<T> {
+    options.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, option)| option).ok_or_else(|| {
+        let names: Vec<_> = options.iter().map(|(name, _)| name).collect();
+        PyValueError::new_err(format!("{argument} is {given:?}, but must be one of {names:?}"))
+    })
+}

@@ -1,0 +1,209 @@
+//! A frame's arrays, as the engine's inputs.
+
+use crowdsense::{Fov, Listeners, Noises, Observers, Order, Point, Sight, Targets};
+use pyo3::prelude::*;
+
+use crate::arrays::{Array, Converted, column, is_2d, points, rows};
+use crate::errors::choose;
+
+const ORDERS: [(&str, Order); 3] = [("any", Order::Any), ("index", Order::Index), ("distance", Order::Distance)];
+
+/// Calls each builder whose array was given.
+macro_rules! with_given {
+    ($set:ident, $arrays:ident: $($field:ident => $builder:ident),*) => {$(
+        if let Some(array) = &$arrays.$field {
+            $set = $set.$builder(column(array)?);
+        }
+    )*};
+}
+
+/// Indices of rows, where -1 is nobody.
+fn links(array: &Array<i32>) -> PyResult<Converted<Option<u32>>> {
+    Converted::new(array, |index| u32::try_from(index).ok())
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct ObserverArrays<'py> {
+    position: Array<'py, f32>,
+    forward: Array<'py, f32>,
+    full_fov_degrees: Array<'py, f32>,
+    range: Array<'py, f32>,
+    near: Option<Array<'py, f32>>,
+    proximity: Option<Array<'py, f32>>,
+    mask: Option<Array<'py, u32>>,
+    filter: Option<Array<'py, u32>>,
+    enabled: Option<Array<'py, bool>>,
+    identity: Option<Array<'py, i32>>,
+    hold_full_fov_degrees: Option<Array<'py, f32>>,
+    hold_range: Option<Array<'py, f32>>,
+    id: Option<Array<'py, u64>>,
+}
+
+impl ObserverArrays<'_> {
+    fn read<R>(&self, then: impl FnOnce(Observers) -> PyResult<R>) -> PyResult<R> {
+        let angles = |array| Converted::new(array, Fov::full_degrees);
+        let (fov, hold_fov) = (angles(&self.full_fov_degrees)?, self.hold_full_fov_degrees.as_ref().map(angles));
+        let (hold_fov, identity) = (hold_fov.transpose()?, self.identity.as_ref().map(links).transpose()?);
+        let (position, forward, range) = (&self.position, &self.forward, column(&self.range)?);
+        let mut observers = if is_2d(position) {
+            Observers::new::<2>(points(position)?, points(forward)?, fov.column(), range)
+        } else {
+            Observers::new::<3>(points(position)?, points(forward)?, fov.column(), range)
+        };
+        with_given!(observers, self: near => with_near, proximity => with_proximity, mask => with_mask);
+        with_given!(observers, self: filter => with_filter, enabled => with_enabled);
+        if let Some(identity) = &identity {
+            observers = observers.with_identity(identity.column());
+        }
+        if hold_fov.is_some() || self.hold_range.is_some() {
+            let range = column(self.hold_range.as_ref().unwrap_or(&self.range))?;
+            observers = observers.with_hold(hold_fov.as_ref().unwrap_or(&fov).column(), range);
+        }
+        if let Some(id) = &self.id {
+            observers = observers.with_id(id.as_slice()?);
+        }
+        then(observers)
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct TargetArrays<'py> {
+    position: Array<'py, f32>,
+    points: Option<Array<'py, f32>>,
+    owner: Option<Array<'py, u32>>,
+    body_radius: Option<Array<'py, f32>>,
+    body_below: Array<'py, f32>,
+    body_above: Array<'py, f32>,
+    category: Option<Array<'py, u32>>,
+    range_factor: Option<Array<'py, f32>>,
+    id: Option<Array<'py, u64>>,
+}
+
+impl TargetArrays<'_> {
+    fn read<const D: usize>(&self) -> PyResult<Targets<'_>>
+    where
+        [f32; D]: Point,
+    {
+        let mut targets = Targets::new::<D>(rows::<f32, D>(&self.position)?);
+        if let (Some(points), Some(owner)) = (&self.points, &self.owner) {
+            targets = targets.with_points::<D>(rows::<f32, D>(points)?, column(owner)?);
+        }
+        if let Some(radius) = &self.body_radius {
+            targets = targets.with_body(column(radius)?, column(&self.body_below)?, column(&self.body_above)?);
+        }
+        with_given!(targets, self: category => with_category, range_factor => with_range_factor);
+        if let Some(id) = &self.id {
+            targets = targets.with_id(id.as_slice()?);
+        }
+        Ok(targets)
+    }
+}
+
+/// A predicate's answers: the offsets of each observer's candidates, those in order of index, and which to keep.
+#[derive(FromPyObject)]
+struct Answers<'py>(Array<'py, i64>, Array<'py, i32>, Array<'py, bool>);
+
+impl Answers<'_> {
+    fn predicate(&self) -> PyResult<impl Fn(u32, u32) -> bool + Sync> {
+        let (offsets, targets, keep) = (self.0.as_slice()?, self.1.as_slice()?, self.2.as_slice()?);
+        Ok(move |observer: u32, target: u32| {
+            let [start, end] = [0, 1].map(|step| offsets[observer as usize + step] as usize);
+            targets[start..end].binary_search(&(target as i32)).is_ok_and(|place| keep[start + place])
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct SightArrays<'py> {
+    observers: ObserverArrays<'py>,
+    targets: Option<TargetArrays<'py>>,
+    is_crowd: bool,
+    shared: Option<Array<'py, u32>>,
+    detections: Option<Array<'py, u32>>,
+    answers: Option<Answers<'py>>,
+    nearest: Option<usize>,
+    order: String,
+    details: bool,
+}
+
+impl SightArrays<'_> {
+    pub fn read<R>(&self, then: impl FnOnce(&Sight) -> PyResult<R>) -> PyResult<R> {
+        let targets =
+            self.targets.as_ref().map(|set| if is_2d(&set.position) { set.read::<2>() } else { set.read::<3>() });
+        let (targets, predicate) = (targets.transpose()?, self.answers.as_ref().map(Answers::predicate).transpose()?);
+        self.observers.read(|observers| {
+            let mut sight = match targets {
+                None => Sight::crowd(observers),
+                Some(targets) if self.is_crowd => Sight::crowd(observers).with_targets(targets),
+                Some(targets) => Sight::new(observers, targets),
+            };
+            if let Some(shared) = &self.shared {
+                sight = sight.with_shared(rows(shared)?);
+            }
+            if let Some(detections) = &self.detections {
+                sight = sight.with_detections(rows(detections)?);
+            }
+            if let Some(predicate) = &predicate {
+                sight = sight.with_predicate(predicate);
+            }
+            if let Some(count) = self.nearest {
+                sight = sight.with_nearest(count);
+            }
+            then(&sight.with_order(choose("order", &self.order, &ORDERS)?).with_details(self.details))
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct ListenerArrays<'py> {
+    position: Array<'py, f32>,
+    radius: Array<'py, f32>,
+    filter: Option<Array<'py, u32>>,
+    id: Option<Array<'py, u64>>,
+}
+
+impl ListenerArrays<'_> {
+    pub fn read(&self) -> PyResult<Listeners<'_>> {
+        let (position, radius) = (&self.position, column(&self.radius)?);
+        let mut listeners = if is_2d(position) {
+            Listeners::new::<2>(points(position)?, radius)
+        } else {
+            Listeners::new::<3>(points(position)?, radius)
+        };
+        with_given!(listeners, self: filter => with_filter);
+        if let Some(id) = &self.id {
+            listeners = listeners.with_id(id.as_slice()?);
+        }
+        Ok(listeners)
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct NoiseArrays<'py> {
+    position: Array<'py, f32>,
+    radius: Array<'py, f32>,
+    kind: Option<Array<'py, u32>>,
+    source: Option<Array<'py, i32>>,
+}
+
+impl NoiseArrays<'_> {
+    pub fn read<R>(&self, then: impl FnOnce(&Noises) -> PyResult<R>) -> PyResult<R> {
+        let (position, radius) = (&self.position, column(&self.radius)?);
+        let source = self.source.as_ref().map(links).transpose()?;
+        let mut noises = if is_2d(position) {
+            Noises::new::<2>(points(position)?, radius)
+        } else {
+            Noises::new::<3>(points(position)?, radius)
+        };
+        with_given!(noises, self: kind => with_kind);
+        if let Some(source) = &source {
+            noises = noises.with_source(source.column());
+        }
+        then(&noises)
+    }
+}

@@ -1,0 +1,150 @@
+//! A frame's lists, which stay as the engine wrote them until Python asks for flat arrays.
+
+use crowdsense::Watchers;
+use numpy::prelude::*;
+use numpy::{Element, PyArray1};
+use pyo3::prelude::*;
+use rayon::prelude::*;
+
+use crate::arrays::Flat;
+use crate::spares::Loan;
+use crate::threads::Threads;
+
+/// The rows that one task copies.
+const ROWS_A_TASK: usize = 1024;
+
+fn offsets<'py, 'a>(py: Python<'py>, rows: usize, list: impl Fn(usize) -> &'a [u32]) -> Flat<'py, i64> {
+    let ends = (0..rows).scan(0, |end, row| {
+        *end += list(row).len() as i64;
+        Some(*end)
+    });
+    PyArray1::from_iter(py, [0].into_iter().chain(ends))
+}
+
+/// The lists of all rows, one after another.
+fn flatten<'py, 'a, T: Element + Copy + 'a>(
+    py: Python<'py>,
+    threads: &Threads,
+    rows: usize,
+    list: impl Fn(usize) -> &'a [T] + Sync,
+) -> PyResult<Flat<'py, T>> {
+    let tasks = (0..rows).step_by(ROWS_A_TASK).map(|first| first..rows.min(first + ROWS_A_TASK));
+    let tasks: Vec<_> = tasks.map(|rows| (rows.clone().map(|row| list(row).len()).sum::<usize>(), rows)).collect();
+    // Unlike the constructors of `PyArray`, this raises a `MemoryError` where it must.
+    let shape = (tasks.iter().map(|(len, _)| len).sum::<usize>(), numpy::dtype::<T>(py));
+    let flat: Flat<T> = py.import("numpy")?.call_method1("empty", shape)?.cast_into()?;
+    let mut writable = flat.readwrite();
+    let mut rest = writable.as_slice_mut()?;
+    let tasks: Vec<_> = tasks.into_iter().filter_map(|(len, rows)| Some((rest.split_off_mut(..len)?, rows))).collect();
+    threads.run(py, || {
+        tasks.into_par_iter().for_each(|(part, rows)| {
+            rows.map(&list).fold(part, |part, list| {
+                let (place, rest) = part.split_at_mut(list.len());
+                place.copy_from_slice(list);
+                rest
+            });
+        });
+    })?;
+    drop(writable);
+    Ok(flat)
+}
+
+#[pyclass(frozen, module = "crowdsense._native")]
+pub struct Sightings {
+    pub loan: Loan<crowdsense::Sightings>,
+    pub threads: Threads,
+}
+
+#[pymethods]
+impl Sightings {
+    /// The numbers of observers, targets and pairs.
+    fn sizes(&self) -> [usize; 3] {
+        let lists = &self.loan.value;
+        [lists.observer_count(), lists.target_count(), lists.pair_count()]
+    }
+
+    fn offsets<'py>(&self, py: Python<'py>) -> Flat<'py, i64> {
+        offsets(py, self.sizes()[0], |row| self.loan.value.targets(row))
+    }
+
+    fn row<'py>(&self, py: Python<'py>, row: usize) -> Flat<'py, u32> {
+        PyArray1::from_slice(py, self.loan.value.targets(row))
+    }
+
+    fn indices<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, u32>> {
+        flatten(py, &self.threads, self.sizes()[0], |row| self.loan.value.targets(row))
+    }
+
+    fn distances<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, f32>> {
+        flatten(py, &self.threads, self.sizes()[0], |row| self.loan.value.distances(row).unwrap_or_default())
+    }
+
+    fn exposures<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, f32>> {
+        flatten(py, &self.threads, self.sizes()[0], |row| self.loan.value.exposures(row).unwrap_or_default())
+    }
+
+    fn invert(&self, py: Python) -> PyResult<Inverse> {
+        let mut lists = Watchers::new();
+        self.threads.run(py, || self.loan.value.invert(&mut lists))?;
+        let [observers, targets, pairs] = self.sizes();
+        Ok(Inverse { lists, sizes: [targets, observers, pairs], threads: self.threads.clone() })
+    }
+}
+
+#[pyclass(frozen, module = "crowdsense._native")]
+pub struct Inverse {
+    lists: Watchers,
+    sizes: [usize; 3],
+    threads: Threads,
+}
+
+#[pymethods]
+impl Inverse {
+    /// The numbers of targets, observers and pairs.
+    fn sizes(&self) -> [usize; 3] {
+        self.sizes
+    }
+
+    fn offsets<'py>(&self, py: Python<'py>) -> Flat<'py, i64> {
+        offsets(py, self.sizes[0], |row| self.lists.observers(row))
+    }
+
+    fn row<'py>(&self, py: Python<'py>, row: usize) -> Flat<'py, u32> {
+        PyArray1::from_slice(py, self.lists.observers(row))
+    }
+
+    fn indices<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, u32>> {
+        flatten(py, &self.threads, self.sizes[0], |row| self.lists.observers(row))
+    }
+}
+
+#[pyclass(frozen, module = "crowdsense._native")]
+pub struct Hearings {
+    pub loan: Loan<crowdsense::Hearings>,
+    pub threads: Threads,
+}
+
+#[pymethods]
+impl Hearings {
+    /// The numbers of listeners, noises and pairs.
+    fn sizes(&self) -> [usize; 3] {
+        let lists = &self.loan.value;
+        [lists.listener_count(), lists.noise_count(), lists.pair_count()]
+    }
+
+    fn offsets<'py>(&self, py: Python<'py>) -> Flat<'py, i64> {
+        offsets(py, self.sizes()[0], |row| self.loan.value.noises(row))
+    }
+
+    fn row<'py>(&self, py: Python<'py>, row: usize) -> Flat<'py, u32> {
+        PyArray1::from_slice(py, self.loan.value.noises(row))
+    }
+
+    fn indices<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, u32>> {
+        flatten(py, &self.threads, self.sizes()[0], |row| self.loan.value.noises(row))
+    }
+
+    fn strengths<'py>(&self, py: Python<'py>) -> PyResult<Flat<'py, f32>> {
+        flatten(py, &self.threads, self.sizes()[0], |row| self.loan.value.strengths(row))
+    }
+}

@@ -1,0 +1,125 @@
+//! Scenes, and occluders as plain tuples.
+
+use std::sync::{Arc, Mutex};
+
+use crowdsense::{Axis, Error, Occluder, Placement, Shape};
+use numpy::{PyArray1, PyArray2};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::arrays::{Array, rows, table};
+use crate::errors::{choose, refused};
+use crate::spares::lock;
+use crate::threads::Threads;
+
+pub const AXES: [(&str, Axis); 3] = [("x", Axis::X), ("y", Axis::Y), ("z", Axis::Z)];
+
+/// The kind, the vertices, a mesh's triangles or the lengths of a polygon's rings, heights, layers and transmission.
+#[derive(FromPyObject)]
+pub struct OccluderTuple<'py>(String, Array<'py, f32>, Array<'py, u32>, Option<[f32; 2]>, u32, f32);
+
+impl OccluderTuple<'_> {
+    fn read(&self) -> PyResult<Occluder> {
+        let Self(kind, vertices, indices, heights, layers, transmission) = self;
+        let mut occluder = match (kind.as_str(), rows::<_, 3>(vertices)?) {
+            ("mesh", vertices) => Occluder::mesh(vertices.iter().copied(), rows(indices)?.iter().copied()),
+            ("cuboid", &[corner, opposite]) => Occluder::cuboid(corner, opposite),
+            ("wall", _) => Occluder::wall(rows::<_, 2>(vertices)?.iter().copied()),
+            ("polygon", _) => {
+                let mut points = rows::<_, 2>(vertices)?.iter().copied();
+                let ring = |&len: &u32| points.by_ref().take(len as usize).collect::<Vec<_>>();
+                Occluder::polygon(indices.as_slice()?.iter().map(ring))
+            }
+            _ => return Err(PyValueError::new_err(format!("{kind:?} is no kind of occluder"))),
+        };
+        if let Some([bottom, top]) = *heights {
+            occluder = occluder.with_heights(bottom, top);
+        }
+        Ok(occluder.with_layers(*layers).with_transmission(*transmission))
+    }
+
+    pub fn write<'py>(py: Python<'py>, occluder: &Occluder) -> PyResult<Bound<'py, PyTuple>> {
+        let (kind, vertices, indices) = match occluder.shape() {
+            Shape::Mesh { vertices, triangles, .. } => ("mesh", table(py, vertices)?, triangles.concat()),
+            Shape::Wall { points, .. } => ("wall", table(py, points)?, Vec::new()),
+            Shape::Polygon { rings, .. } => {
+                ("polygon", table(py, &rings.concat())?, rings.iter().map(|ring| ring.len() as u32).collect())
+            }
+            _ => return Err(PyValueError::new_err("the level has a shape that Python cannot hold")),
+        };
+        let indices = PyArray1::from_vec(py, indices);
+        (kind, vertices, indices, occluder.heights(), occluder.layers(), occluder.transmission()).into_pyobject(py)
+    }
+}
+
+/// A frame reads a snapshot, so another thread may move a door meanwhile.
+#[pyclass(frozen, module = "crowdsense._native")]
+pub struct Scene(Mutex<Arc<crowdsense::Scene>>);
+
+impl Scene {
+    pub fn snapshot(&self) -> Arc<crowdsense::Scene> {
+        lock(&self.0).clone()
+    }
+
+    fn change<R>(&self, change: impl FnOnce(&mut crowdsense::Scene) -> Result<R, Error>) -> PyResult<R> {
+        change(Arc::make_mut(&mut lock(&self.0))).map_err(refused)
+    }
+}
+
+#[pymethods]
+impl Scene {
+    #[new]
+    fn new(py: Python, up: &str, occluders: &Bound<PyAny>) -> PyResult<Self> {
+        let up = choose("up", up, &AXES)?;
+        let occluders = occluders.try_iter()?.map(|occluder| occluder?.extract::<OccluderTuple>()?.read());
+        let occluders = occluders.collect::<PyResult<Vec<_>>>()?;
+        let scene = Threads::shared().run(py, || crowdsense::Scene::new(up, occluders))?.map_err(refused)?;
+        Ok(Self(Mutex::new(Arc::new(scene))))
+    }
+
+    fn copy(&self) -> Self {
+        Self(Mutex::new(self.snapshot()))
+    }
+
+    fn add(&self, occluder: OccluderTuple, columns: [[f32; 3]; 4]) -> PyResult<u64> {
+        let occluder = occluder.read()?;
+        self.change(|scene| {
+            let id = scene.add(occluder)?;
+            scene.place(id, Placement::from_columns(columns)).or_else(|error| scene.remove(id).and(Err(error)))?;
+            Ok(id.into())
+        })
+    }
+
+    /// Uses up ids, as occluders that were added and removed did.
+    fn skip_ids(&self, count: u64) -> PyResult<()> {
+        let stand_in = || Occluder::wall([[0.0, 0.0], [1.0, 0.0]]);
+        self.change(|scene| (0..count).try_for_each(|_| scene.add(stand_in()).and_then(|id| scene.remove(id))))
+    }
+
+    fn place(&self, occluder: u64, columns: [[f32; 3]; 4]) -> PyResult<()> {
+        self.change(|scene| scene.place(occluder.into(), Placement::from_columns(columns)))
+    }
+
+    fn set_enabled(&self, occluder: u64, enabled: bool) -> PyResult<()> {
+        self.change(|scene| scene.set_enabled(occluder.into(), enabled))
+    }
+
+    fn remove(&self, occluder: u64) -> PyResult<()> {
+        self.change(|scene| scene.remove(occluder.into()))
+    }
+
+    fn section<'py>(&self, py: Python<'py>, height: f32, mask: u32) -> PyResult<Bound<'py, PyArray2<f32>>> {
+        let scene = self.snapshot();
+        table(py, Threads::shared().run(py, || scene.section(height, mask))?.map_err(refused)?.as_flattened())
+    }
+
+    fn first_hit(&self, py: Python, ends: Array<f32>, mask: u32) -> PyResult<Option<(u64, [f32; 3], f32)>> {
+        let (scene, ends) = (self.snapshot(), ends.as_slice()?);
+        let hit = Threads::shared().run(py, || match *ends {
+            [x, y, to_x, to_y] => scene.first_hit([x, y], [to_x, to_y], mask),
+            _ => scene.first_hit([ends[0], ends[1], ends[2]], [ends[3], ends[4], ends[5]], mask),
+        })?;
+        Ok(hit.map_err(refused)?.map(|hit| (hit.occluder.into(), hit.point, hit.distance)))
+    }
+}
