@@ -13,18 +13,19 @@ from ._native import VERSION as __version__
 from ._native import PairLimitError
 from ._occluder import Occluder
 from ._pictures import Picture, Player, Snapshot
-from ._views import Drape, Views
 from ._placement import Placement
 from ._recording import Frame, Recording
 from ._results import Hearings, Sightings, Watchers
 from ._scene import Hit, Scene
 from ._tables import AgentTable, NoiseTable
 from ._tracker import Awareness, Contact, EventKind, Events, LastHeard, Tracker
+from ._views import Drape, Views
 
 __all__ = [
     "AgentTable",
     "Awareness",
     "Contact",
+    "Drape",
     "Engine",
     "EventKind",
     "Events",
@@ -39,15 +40,19 @@ __all__ = [
     "Observers",
     "Occluder",
     "PairLimitError",
-    "Placement", "Picture", "Player", "Snapshot", "Drape", "Views",
+    "Picture",
+    "Placement",
+    "Player",
     "Recording",
     "Scene",
     "Sight",
     "Sightings",
+    "Snapshot",
     "Stats",
     "Targets",
     "Tracker",
     "Verdict",
+    "Views",
     "Watchers",
     "__version__",
 ]

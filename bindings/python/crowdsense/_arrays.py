@@ -37,7 +37,7 @@ def typed(name: str, value: ArrayLike, dtype: type[Scalar]) -> NDArray[Scalar]:
     """A contiguous array of this type, copied only if it must be. Only floats may be rounded."""
     array = numbers(name, value)
     if array.dtype == dtype:
-        return np.require(array, requirements="CA")
+        return np.require(array, requirements=["C", "A"])
     with np.errstate(invalid="ignore", over="ignore"):
         cast = array.astype(dtype, order="C")
     if cast.dtype.kind != "f":

@@ -141,5 +141,9 @@ class Engine:
             native = self._native.see(scene._native, candidate_arrays(arrays))
             found = Sightings(native, scene.origin, details=False, by_distance=False)
             keep = typed("the predicate's answer", sight.predicate(found.observers, found.targets), np.bool_)
-            arrays["answers"] = found.offsets, found.targets, shaped("the predicate's answer", keep, (found.pair_count,))
+            arrays["answers"] = (
+                found.offsets,
+                found.targets,
+                shaped("the predicate's answer", keep, (found.pair_count,)),
+            )
         return arrays

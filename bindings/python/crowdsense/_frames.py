@@ -6,7 +6,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import ZERO, Point, count, expect, numbers, points, positions, refuse_where, shaped, table, to_local, typed
+from ._arrays import (
+    ZERO,
+    Point,
+    count,
+    expect,
+    numbers,
+    points,
+    positions,
+    refuse_where,
+    shaped,
+    table,
+    to_local,
+    typed,
+)
 from ._inputs import Listeners, Noises, Observers, Sight, Targets
 
 Arrays = dict[str, Any]
@@ -47,12 +60,14 @@ def observer_arrays(observers: Observers, origin: Point, *others: ArrayLike) -> 
     rows, width = arrays["position"].shape
     forward = numbers("observers.forward", observers.forward)
     shaped("observers.forward", forward.reshape(0, width) if forward.size == 0 else forward, (rows, width), (width,))
-    arrays["forward"] = to_local(forward.reshape(-1, width), ZERO).reshape(forward.shape if forward.size else (0, width))
+    arrays["forward"] = to_local(forward.reshape(-1, width), ZERO).reshape(
+        forward.shape if forward.size else (0, width)
+    )
     return arrays
 
 
 def _target_arrays(targets: Targets, origin: Point, eyes: ArrayLike) -> Arrays:
-    arrays = _columns("targets", targets, origin, eyes) | {"points": None, "owner": None}
+    arrays: Arrays = _columns("targets", targets, origin, eyes) | {"points": None, "owner": None}
     if targets.points is not None and targets.owner is not None:
         seen_at = points("targets.points", targets.points, arrays["position"])
         arrays["points"] = to_local(shaped("targets.points", seen_at, (None, arrays["position"].shape[1])), origin)

@@ -97,7 +97,7 @@ class Sight:
     detections: ArrayLike | None = None
     """(observer, target) rows from a sensor of your own. They join the lists, whatever is in the way."""
     predicate: Predicate | None = None
-    """Takes the observer and target indices of all visible pairs, and says which to keep before the nearest are picked."""
+    """Takes the observer and target indices of all visible pairs, and says which to keep. `nearest` comes after."""
     nearest: int | None = None
     """Keeps each observer's nearest visible targets, nearest first unless `order` is "index"."""
     order: Order = "any"

@@ -101,7 +101,7 @@ class Scene:
     def section(self, height: float, mask: int = 0xFFFF_FFFF) -> NDArray[np.float64]:
         """The (N, 2, 2) segments, in plan coordinates, where the layers of `mask` cut the level plane at `height`."""
         ends = self._native.section(height - self.origin[self._up], bits("mask", mask))
-        return np.add(ends, self._plan_origin).reshape(-1, 2, 2)  # type: ignore[no-any-return]
+        return np.add(ends, self._plan_origin).reshape(-1, 2, 2)
 
     @property
     def _plan_origin(self) -> NDArray[np.float64]:

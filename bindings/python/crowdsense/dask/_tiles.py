@@ -4,7 +4,6 @@ import itertools
 import math
 from dataclasses import dataclass
 
-import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -35,11 +34,13 @@ class Tiling:
         """Reads the crowd once, for its largest range, range factor and body."""
         plan = axes if len(axes) == 2 else [axis for axis in axes if axis != scene.up]
         names = [name for name in ("range", "range_factor", "body_radius") if name in crowd.columns]
-        maxima = dask.compute(*(crowd[name].max() for name in names))  # type: ignore[attr-defined]
-        most = {name: 0.0 if pd.isna(value) else max(float(value), 0) for name, value in zip(names, maxima, strict=True)}
-        offsets = [] if points is None else np.abs(points[:, [axes.index(axis) for axis in plan]]).flat
+        maxima = crowd[names].max().compute()[names]
+        most = {
+            name: 0.0 if pd.isna(value) else max(float(value), 0) for name, value in zip(names, maxima, strict=True)
+        }
+        offset = 0 if points is None else np.abs(points[:, [axes.index(axis) for axis in plan]]).max(initial=0)
         # A sight line ends within reach of the eye. Its target, or a body across it, may stand a little further out.
-        halo = most["range"] * most.get("range_factor", 1) + max([most.get("body_radius", 0), *offsets])
+        halo = most["range"] * most.get("range_factor", 1) + max(most.get("body_radius", 0), float(offset))
         if not math.isfinite(halo):
             raise ValueError(
                 "tiles need finite ranges, range factors and bodies, or every tile would hold the whole crowd: "
@@ -56,7 +57,7 @@ class Tiling:
             raise ValueError(f"position of {describe(table, int(bad.argmax()))} must be finite, and within 1e9")
         reach = self.halo + _ROUNDING * (self.halo + 2 * np.abs(place))
         home, first, last = (np.floor((place + by) / self.size).astype(np.int64) for by in (0, -reach, reach))
-        copies = []
+        copies: list[pd.DataFrame] = []
         for step in itertools.product(range(int((last - first).max(initial=0)) + 1), repeat=2):
             rows = (first + step <= last).all(axis=1)
             tile, copy = first[rows] + step, table[rows]

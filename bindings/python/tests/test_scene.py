@@ -1,0 +1,100 @@
+import copy
+import pickle
+from pathlib import Path
+from typing import Any
+
+import crowdsense as cs
+import numpy as np
+import pytest
+from brute import lists, looking_east
+
+MAP = np.array([690_000.0, 5_330_000.0])
+
+
+def hit(scene: cs.Scene, start: Any, end: Any) -> Any:
+    found = scene.first_hit(start, end)
+    return found and (found.occluder, round(found.distance, 3))
+
+
+def test_each_shape_blocks_where_it_stands() -> None:
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+    shapes = [
+        cs.Occluder.wall([[2, -1], [2, 1]], heights=(0, 1)),
+        cs.Occluder.cuboid([3, 1, -1], [4, 2, 1]),
+        cs.Occluder.mesh([[5, 2, -1], [5, 2, 1], [5, 3, 0]], [[0, 1, 2]]),
+        cs.Occluder.polygon([square * 9, square * 8], layers=2),
+    ]
+    scene = cs.Scene(shapes, up="y")
+    assert [hit(scene, [0, y, 0], [20, y, 0]) for y in (0.5, 1.5, 2.5, 3.5)] == [(0, 2), (1, 3), (2, 5), (3, 8)]
+    assert scene.first_hit([0, 3.5, 0], [20, 3.5, 0], mask=1) is None
+    assert np.array_equal(np.ptp(scene.section(0.5, mask=1).reshape(-1, 2), axis=0), [0, 2])
+
+
+def test_map_coordinates_keep_their_centimetres() -> None:
+    scene = cs.Scene([cs.Occluder.wall(np.add(MAP, [[5, -1], [5, 1]]))])
+    sight = cs.Sight(looking_east(MAP), cs.Targets(np.add(MAP, [[5.02, 0], [4.98, 0], [6, 1.19], [6, 1.21]])))
+    assert lists(cs.Engine().see(scene, sight)) == [[1, 3]]
+    assert cs.Engine().explain(scene, sight, 0, 2).point == pytest.approx(
+        [690_005, 5_330_000 + 1.19 * 5 / 6, 0], abs=1e-4
+    )
+    with pytest.warns(UserWarning, match="origin"):
+        cs.Engine().see(cs.Scene(), sight)
+
+
+def hall() -> cs.Scene:
+    """On a map: wall 0, a removed 1, door 2 swung open, a switched-off 3, and a removed 4."""
+    scene = cs.Scene([cs.Occluder.wall(np.add(MAP, [[5, 1], [5, 9]]), heights=(-1, 3), layers=2, transmission=0.5)])
+    leaf = cs.Occluder.polygon([np.array([[0, 0], [0, -2], [-0.01, -2], [-0.01, 0]])])
+    ids = [scene.add(leaf) for _ in range(4)]
+    scene.place(ids[1], cs.Placement().turned_degrees("z", 90).moved(np.add(MAP, [5, 1.03])))
+    scene.place(ids[2], cs.Placement().moved(np.add(MAP, [3, 1])))
+    scene.set_enabled(ids[2], False)
+    scene.remove(ids[0])
+    scene.remove(ids[3])
+    return scene
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        hall,
+        lambda: copy.copy(hall()),
+        lambda: pickle.loads(pickle.dumps(hall())),
+        lambda: pickle.loads(Path(__file__).with_name("hall-version-1.pickle").read_bytes()),
+    ],
+    ids=["built", "copied", "pickled", "stored"],
+)
+def test_a_scene_keeps_its_doors_and_ids(make: Any) -> None:
+    scene = make()
+    across, behind = np.add(MAP, [[0, 0], [9, 0]]), np.add(MAP, [[0, 5], [8, 5]])
+    assert hit(scene, *behind) == (0, 5)
+    assert scene.first_hit(*behind, mask=1) is None
+    assert cs.Engine().hear(scene, cs.Listeners(behind[0], 0), cs.Noises(behind[1], 32)).strengths.tolist() == [0.5]
+    assert hit(scene, *np.add(MAP, [[6, 0], [6, 5]])) == (2, 1.02)
+    assert scene.is_clear(*across)
+    scene.set_enabled(3, True)
+    assert hit(scene, *across) == (3, 2.99)
+    assert scene.add(cs.Occluder.wall([[0, 0], [1, 0]])) == 5
+    with pytest.raises(ValueError, match="occluder is 1"):
+        scene.remove(1)
+
+
+def test_a_copy_has_doors_of_its_own() -> None:
+    scene = hall()
+    copy.copy(scene).set_enabled(3, True)
+    assert scene.is_clear(*np.add(MAP, [[0, 0], [9, 0]]))
+
+
+def test_a_newer_pickle_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
+    with monkeypatch.context() as patch:
+        patch.setattr(cs.Scene, "__getstate__", lambda _: {"version": 2})
+        newer = pickle.dumps(cs.Scene())
+    with pytest.raises(ValueError, match=r"format 2.*upgrade"):
+        pickle.loads(newer)
+
+
+def test_bad_occluders_are_named() -> None:
+    with pytest.raises(ValueError, match=r"occluder.triangles\[0\]"):
+        cs.Scene([cs.Occluder.mesh(np.eye(3), [[0, 1, 3]])])
+    with pytest.raises(ValueError, match="points has the shape"):
+        cs.Occluder.wall(np.eye(3))
