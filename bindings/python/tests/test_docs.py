@@ -17,13 +17,17 @@ def run(script: Path, folder: Path, *arguments: str) -> str:
     return done.stdout
 
 
-@pytest.mark.parametrize("page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda page: page.name)
+def blocks(page: Path) -> list[str]:
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+PAGES = [page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]) if blocks(page)]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page(page: Path, tmp_path: Path) -> None:
     """Its blocks run in order, as one script."""
-    blocks = re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
-    if not blocks:
-        pytest.skip("it has no Python")
-    (tmp_path / "page.py").write_text("\n".join(blocks), encoding="utf-8")
+    (tmp_path / "page.py").write_text("\n".join(blocks(page)), encoding="utf-8")
     run(tmp_path / "page.py", tmp_path)
 
 
