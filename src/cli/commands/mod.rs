@@ -1,8 +1,12 @@
 //! The subcommands, one a file.
 
 mod bench;
+mod dataset;
+mod demo;
 mod explain;
 mod inspect;
+mod picture;
+mod replay;
 mod run;
 
 use anyhow::Result;
@@ -10,19 +14,31 @@ use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Watch a crowd walk through a generated town; needs no files
+    Demo(demo::Demo),
     /// Find who sees whom and who hears what in one frame
     Run(run::Run),
+    /// Find who saw whom in each frame of a recording
+    Replay(replay::Replay),
+    /// Draw one frame from above, as SVG, PNG or a web page
+    Picture(picture::Draw),
     /// Say why one agent does or does not see another
     Explain(explain::Explain),
     /// Say what a level file holds
     Inspect(inspect::Inspect),
     /// Time sight frames of a moving crowd
     Bench(bench::Bench),
+    /// List the generated datasets, or write one as files
+    Dataset(dataset::Export),
 }
 
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Demo(command) => command.run(),
+            Self::Replay(command) => command.run(),
+            Self::Picture(command) => command.run(),
+            Self::Dataset(command) => command.run(),
             Self::Run(command) => command.run(),
             Self::Explain(command) => command.run(),
             Self::Inspect(command) => command.run(),

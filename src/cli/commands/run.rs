@@ -42,7 +42,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        if self.heard.is_some() && self.noises.is_none() {
+        if self.heard.is_some() && self.noises.is_none() && !self.world.is_dataset() {
             bail!(Usage("--heard needs --noises".into()));
         }
         let mut engine = self.engine.start()?.with_stats(self.stats);

@@ -33,7 +33,7 @@ impl EngineFlags {
     }
 }
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Sight")]
 pub struct SightFlags {
     /// Keep only each observer's K nearest visible targets

@@ -3,9 +3,11 @@
 mod cells;
 mod files;
 mod pairs;
+mod pictures;
 mod report;
 
 pub use cells::Cells;
 pub use files::{Output, Outputs};
 pub use pairs::{seen_header, write_heard, write_seen};
+pub use pictures::PictureFormat;
 pub use report::{Report, counted, milliseconds, warn};

@@ -1,6 +1,7 @@
 //! Agents, as the columns that the engine borrows.
 
 use anyhow::{Context, Result};
+use crowdsense::dataset::Scenario;
 use crowdsense::io::table::AgentTable;
 use crowdsense::{Fov, Listeners, Observers, Sight, Targets};
 
@@ -41,6 +42,22 @@ impl Crowd {
             proximity: table.proximity().map(Vec::from),
             hearing: table.hearing().map(Vec::from),
             body: table.body_radius().map(body),
+        }
+    }
+
+    pub fn from_scenario(scenario: &Scenario, name: &str) -> Self {
+        Self {
+            lines: Lines::generated(name),
+            ids: (0..scenario.len()).map(|row| row.to_string()).collect(),
+            positions: scenario.positions().into(),
+            forwards: scenario.forwards().into(),
+            is_2d: false,
+            fovs: scenario.fovs().into(),
+            ranges: scenario.ranges().into(),
+            near: None,
+            proximity: None,
+            hearing: Some(scenario.hearing().into()),
+            body: scenario.bodies().map(|columns| columns.map(Vec::from)),
         }
     }
 

@@ -13,6 +13,10 @@ impl Lines {
         Self { source: source.display().to_string(), numbers: numbers.to_vec() }
     }
 
+    pub fn generated(source: &str) -> Self {
+        Self { source: source.into(), numbers: Vec::new() }
+    }
+
     pub fn locate(&self, row: usize) -> String {
         self.numbers.get(row).map_or_else(|| self.source.clone(), |line| format!("{}, line {line}", self.source))
     }

@@ -2,29 +2,51 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use crowdsense::dataset::Dataset;
 use crowdsense::io::table::{AgentTable, NoiseTable};
+use crowdsense::{Axis, Origin};
 
 use super::lines::Lines;
 use super::{Crowd, Siting, SitingFlags, Sounds, Stage, World};
+use crate::flags::Usage;
 
 #[derive(Args)]
 pub struct WorldFlags {
     /// The crowd: a table of id,x,y,z,fx,fy,fz,fov,range, without z and fz in 2D
-    #[arg(long, value_name = "FILE")]
-    agents: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "dataset")]
+    agents: Option<PathBuf>,
+    /// A generated crowd, level and noises in place of files, such as town-10k
+    #[arg(long, value_name = "NAME")]
+    #[arg(conflicts_with_all = ["agents", "level", "scale", "up", "wall_height", "layer", "transmission", "eye_height"])]
+    dataset: Option<String>,
     #[command(flatten)]
     siting: SitingFlags,
 }
 
 impl WorldFlags {
-    pub fn paths(&self) -> [Option<&Path>; 2] {
-        [Some(&self.agents), self.siting.level_path()]
+    pub fn paths(&self) -> [Option<&Path>; 3] {
+        [
+            self.agents.as_deref(),
+            self.dataset.as_deref().map(Path::new).filter(|path| is_description(path)),
+            self.siting.level_path(),
+        ]
+    }
+
+    pub fn is_dataset(&self) -> bool {
+        self.dataset.is_some()
     }
 
     pub fn load(&self, noises: Option<&Path>) -> Result<World> {
-        let path = &self.agents;
+        match (&self.agents, &self.dataset, noises) {
+            (Some(path), ..) => self.read(path, noises),
+            (None, Some(name), None) => generate(name),
+            _ => bail!(Usage("--noises goes with --agents, since a dataset has its own".into())),
+        }
+    }
+
+    fn read(&self, path: &Path, noises: Option<&Path>) -> Result<World> {
         let agents = AgentTable::read(path)?;
         let siting = self.siting.for_agents(path, agents.is_2d())?;
         let lines = Lines::new(path, agents.lines());
@@ -37,6 +59,29 @@ impl WorldFlags {
         let sounds = noises.map(|path| read_sounds(path, &agents, &stage)).transpose()?;
         Ok(World { stage, crowd, sounds })
     }
+}
+
+/// A built-in dataset, or the one that a TOML file describes.
+pub fn find_dataset(name: &str) -> Result<Dataset> {
+    if !is_description(Path::new(name)) {
+        return Ok(Dataset::named(name)?);
+    }
+    let read = || -> Result<Dataset> { Ok(Dataset::parse(&std::fs::read_to_string(name)?)?) };
+    read().with_context(|| name.to_owned())
+}
+
+fn is_description(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+fn generate(name: &str) -> Result<World> {
+    let scenario = find_dataset(name)?.generate();
+    let siting = Siting { level: None, up: Axis::Y, eye_height: None };
+    Ok(World {
+        stage: Stage::new(siting, Origin::default(), scenario.occluders())?,
+        crowd: Crowd::from_scenario(&scenario, name),
+        sounds: Some(Sounds::from_scenario(&scenario, name)),
+    })
 }
 
 fn read_sounds(path: &Path, agents: &AgentTable, stage: &Stage) -> Result<Sounds> {

@@ -11,7 +11,7 @@ use anyhow::anyhow;
 use crowdsense::Error;
 
 pub use crowd::Crowd;
-pub use load::WorldFlags;
+pub use load::{WorldFlags, find_dataset};
 pub use siting::{Siting, SitingFlags};
 pub use sounds::Sounds;
 pub use stage::Stage;

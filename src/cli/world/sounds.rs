@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use crowdsense::Noises;
+use crowdsense::dataset::Scenario;
 use crowdsense::io::table::{AgentTable, NoiseTable};
 
 use super::lines::Lines;
@@ -26,6 +27,19 @@ impl Sounds {
             positions,
             radii: table.radii().into(),
         })
+    }
+
+    pub fn from_scenario(scenario: &Scenario, name: &str) -> Self {
+        let noises = scenario.noises();
+        let rows = || 0..noises.len();
+        Self {
+            lines: Lines::generated(name),
+            ids: rows().map(|row| row.to_string()).collect(),
+            kinds: vec![String::new(); noises.len()],
+            sources: rows().map(|row| Some(row as u32)).collect(),
+            positions: rows().map(|row| noises.position(row)).collect(),
+            radii: rows().map(|row| noises.radius(row)).collect(),
+        }
     }
 
     pub fn noises(&self) -> Noises<'_> {

@@ -1,0 +1,84 @@
+//! `picture`: one frame from above.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use crowdsense::picture::{Picture, PictureOptions, Player, Snapshot};
+use crowdsense::{Hearings, Sightings};
+
+use crate::flags::{EngineFlags, SightFlags, Usage};
+use crate::output::{Outputs, PictureFormat, counted};
+use crate::world::{Crowd, World, WorldFlags};
+
+#[derive(Args)]
+pub struct Draw {
+    /// The noises: a table of id,x,y,z,radius, and perhaps kind and source
+    #[arg(long, value_name = "FILE")]
+    noises: Option<PathBuf>,
+    /// The picture to write: .svg, .png or .html
+    #[arg(long, value_name = "OUT")]
+    out: PathBuf,
+    /// Colour each spot by how many observers see it
+    #[arg(long)]
+    heat_map: bool,
+    /// Draw the view of this agent alone; may be repeated
+    #[arg(long, value_name = "ID", allow_negative_numbers = true)]
+    highlight: Vec<String>,
+    /// The most view fans to draw; 0 draws none [default: 60]
+    #[arg(long, value_name = "N")]
+    fan_limit: Option<usize>,
+    /// The most sight lines to draw; 0 draws none [default: 2000]
+    #[arg(long, value_name = "N")]
+    line_limit: Option<usize>,
+    /// The width [default: 1200]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(100..=8192))]
+    width: Option<u32>,
+    #[command(flatten)]
+    world: WorldFlags,
+    #[command(flatten)]
+    sight: SightFlags,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+impl Draw {
+    pub fn run(self) -> Result<()> {
+        let format = PictureFormat::of(&self.out)?;
+        let is_still = self.heat_map || !self.highlight.is_empty() || self.line_limit.is_some() || self.width.is_some();
+        if format == PictureFormat::Html && is_still {
+            bail!(Usage("--heat-map, --highlight, --line-limit and --width are for .svg and .png".into()));
+        }
+        let mut engine = self.engine.start()?;
+        let mut outputs = Outputs::sparing(self.world.paths().into_iter().chain([self.noises.as_deref()]));
+        let mut out = outputs.open("--out", &self.out)?;
+        let world = self.world.load(self.noises.as_deref())?;
+        let (World { stage, crowd, sounds }, blame) = (&world, |error| world.blame(error));
+        let options = self.options(crowd)?;
+
+        let (sight, mut sightings, mut hearings) = (crowd.sight(&self.sight), Sightings::new(), Hearings::new());
+        engine.see(&stage.scene, &sight, &mut sightings).map_err(blame)?;
+        let mut snapshot = Snapshot::new(&stage.scene, &sight, &sightings).with_names(&crowd.ids);
+        if let Some(sounds) = sounds {
+            engine.hear(&stage.scene, &crowd.listeners(), &sounds.noises(), &mut hearings).map_err(blame)?;
+            snapshot = snapshot.with_noises(&sounds.noises(), &hearings);
+        }
+        let draw = if self.heat_map { Picture::heat_map } else { Picture::top_view };
+        let player = Player::new().with_title(&crowd.lines.source).with_fans(self.fan_limit != Some(0));
+        format.write(&mut out, &snapshot, player, |snapshot| Ok(draw(snapshot, &options)?))?;
+
+        let mut report = outputs.commit([Some(out)])?;
+        report.fact("crowd", crowd.describe())?;
+        report.fact("level", stage.describe())?;
+        report.fact("seen", counted(sightings.pair_count(), "pair"))?;
+        Ok(report.fact("picture", self.out.display())?)
+    }
+
+    fn options(&self, crowd: &Crowd) -> Result<PictureOptions> {
+        let rows = self.highlight.iter().map(|id| Ok(crowd.row_of(id)? as u32)).collect::<Result<Vec<_>>>()?;
+        let options = PictureOptions::new().with_highlighted(rows);
+        let options = self.fan_limit.into_iter().fold(options, PictureOptions::with_fan_limit);
+        let options = self.line_limit.into_iter().fold(options, PictureOptions::with_line_limit);
+        Ok(self.width.into_iter().fold(options, PictureOptions::with_width))
+    }
+}

@@ -1,0 +1,66 @@
+//! `bench`, `dataset`, `demo`, `explain`, `inspect` and `picture`.
+
+use serde_json::json;
+
+use crate::{Folder, ROW, WALL};
+
+#[test]
+fn bench_moves_agents_along_their_unit_forward() {
+    // They close by 0.1 a frame, and come within range in frame 3.
+    let folder = Folder::with(&[("a.csv", "id,x,y,fx,fy,fov,range\na,0,0,9,0,90,1\nb,1.25,0,-9,0,90,1\n")]);
+    let bench = |flags: &str| folder.json(&format!("bench --agents a.csv --json {flags}"));
+    let [apart, met, reference] = ["--frames 3", "--frames 4", "--frames 4 --reference"].map(bench);
+    assert_eq!([&apart["pairs"], &met["pairs"]], [0, 2]);
+    assert!(met["hash"] == reference["hash"] && met["hash"] != apart["hash"]);
+    assert!(["median_ms", "first_ms", "build_ms"].iter().all(|&key| met[key].is_f64()));
+}
+
+#[test]
+fn a_dataset_gives_the_same_answers_from_its_files() {
+    let folder = Folder::with(&[]);
+    folder.stdout("dataset town-300 --out d");
+    let files = "--agents d/agents.csv --level d/level.obj --noises d/noises.csv";
+    for output in ["--seen", "--heard"] {
+        let named = folder.rows(&format!("run --dataset town-300 {output} -"));
+        assert!(!named.is_empty() && named == folder.rows(&format!("run {files} {output} -")));
+    }
+}
+
+#[test]
+fn the_demo_needs_no_files() {
+    let folder = Folder::with(&[]);
+    assert!(folder.stdout("demo --dataset town-50 --html d.html --picture d.svg").contains("50 agents"));
+    assert!(folder.read("d.html").starts_with("<!doctype html>") && folder.read("d.svg").contains("<svg"));
+}
+
+#[test]
+fn explain_names_what_is_in_the_way() {
+    let agents =
+        "id,x,y,fx,fy,fov,range,body_radius\na,9000,0,1,0,90,9,0\nb,9002,0,1,0,90,9,0.5\nc,9004,0,1,0,90,9,0\n";
+    let folder = Folder::with(&[("a.csv", agents), ("w.wkt", "LINESTRING (9001 -1, 9001 1)")]);
+    assert_eq!(folder.json("explain a c --agents a.csv --json")["body"], "b");
+    let walled = folder.json("explain a b --agents a.csv --level w.wkt --eye-height 1 --json");
+    assert_eq!([&walled["occluder"], &walled["point"]], [&json!("line"), &json!([9001.0, 0.0, 1.0])]);
+    folder.says(1, "explain a z --agents a.csv", "no agent has the id \"z\"");
+}
+
+#[test]
+fn inspect_measures_a_level() {
+    let level =
+        Folder::with(&[("l.obj", "v 0 0 0\nv 2 0 0\nv 2 3 0\nv 0 3 0\nf 1 2 3 4\n")]).json("inspect l.obj --json");
+    assert_eq!(
+        json!([level["triangles"], level["area"], level["bounds"]]),
+        json!([2, 6.0, [[0.0, 0.0, 0.0], [2.0, 3.0, 0.0]]])
+    );
+}
+
+#[test]
+fn a_pictures_extension_picks_its_format() {
+    let folder = Folder::with(&[("a.csv", ROW), ("w.wkt", WALL)]);
+    for (name, start) in [("p.svg", &b"<svg"[..]), ("p.PNG", b"\x89PNG"), ("p.html", b"<!doctype")] {
+        folder.stdout(&format!("picture --agents a.csv --level w.wkt --out {name}"));
+        let bytes = std::fs::read(folder.0.path().join(name)).unwrap();
+        assert!(bytes.windows(start.len()).take(100).any(|window| window == start), "{name}");
+    }
+    folder.says(2, "picture --agents a.csv --out p.jpg", ".png");
+}

@@ -1,0 +1,53 @@
+//! `replay`.
+
+use crate::{Folder, WALL};
+
+/// Ann looks at Bob, who faces away and leaves after frame 1.
+const WALK: &str = "frame,id,x,y,fx,fy\n0,ann,0,0,1,0\n0,bob,4,0,1,0\n1,ann,0,0,1,0\n1,bob,4,0,1,0\n\
+                    2,ann,0,0,1,0\n3,ann,0,0,1,0\n4,ann,0,0,1,0\n";
+
+#[test]
+fn pairs_events_and_the_summary_follow_the_walk() {
+    let folder = Folder::with(&[("r.csv", WALK)]);
+    let seen = folder.stdout("replay r.csv --frame-rate 1 --memory 2.5 --seen - --events e.csv --summary s.csv");
+    assert_eq!(seen, "frame,observer,target\n0,ann,bob\n1,ann,bob\n");
+    let events = "frame,time,event,observer,target\n0,0,gained,ann,bob\n2,2,lost,ann,bob\n4,4,forgotten,ann,bob\n";
+    assert_eq!(folder.read("e.csv"), events);
+    let people = "\nann,5,4.000,1,0.400,1.000,0,0.000,0.000\nbob,2,1.000,0,0.000,0.000,1,1.000,1.000\n";
+    assert!(folder.read("s.csv").ends_with(people), "{}", folder.read("s.csv"));
+}
+
+#[test]
+fn the_flags_change_who_is_seen() {
+    let folder = Folder::with(&[("r.csv", WALK), ("w.wkt", WALL)]);
+    assert_eq!(folder.rows("replay r.csv --seen - --level w.wkt"), "");
+    assert_eq!(folder.rows("replay r.csv --seen - --range 3"), "");
+    assert_eq!(
+        folder.rows("replay r.csv --seen - --range 3 --unit cm --fov 360"),
+        "0,ann,bob 0,bob,ann 1,ann,bob 1,bob,ann"
+    );
+    folder.says(0, "replay r.csv", "25 a second is assumed");
+}
+
+#[test]
+fn a_body_hides_only_from_those_who_cannot_see_over_it() {
+    let frames = "frame,id,x,y,z,fx,fy\n0,a,0,0,1.8,1,0\n0,b,1,0,1.8,-1,0\n0,c,2,0,1.8,1,0\n\
+                  1,a,0,0,1.8,1,0\n1,b,1,0,1.2,-1,0\n1,c,2,0,1.8,1,0\n";
+    let folder = Folder::with(&[("r.csv", frames)]);
+    assert_eq!(folder.rows("replay r.csv --seen - --body-radius 0.2"), "0,a,b 0,b,a 1,a,b 1,a,c 1,b,a");
+}
+
+#[test]
+fn a_databases_geometry_is_its_level() {
+    let folder = Folder::with(&[]);
+    let script = format!(
+        "CREATE TABLE trajectory_data(frame INTEGER, id INTEGER, pos_x REAL, pos_y REAL, ori_x REAL, ori_y REAL);
+         CREATE TABLE metadata(key TEXT PRIMARY KEY, value TEXT);
+         CREATE TABLE geometry(hash INTEGER, wkt TEXT);
+         INSERT INTO metadata VALUES ('version', 2), ('fps', 10);
+         INSERT INTO geometry VALUES (1, '{WALL}');
+         INSERT INTO trajectory_data VALUES (0, 1, 0, 0, 1, 0), (0, 2, 2, 0, 1, 0), (0, 3, 4, 0, 1, 0);"
+    );
+    rusqlite::Connection::open(folder.0.path().join("r.sqlite")).unwrap().execute_batch(&script).unwrap();
+    assert_eq!(folder.rows("replay r.sqlite --seen -"), "0,2,3");
+}
