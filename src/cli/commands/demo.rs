@@ -16,6 +16,8 @@ use crate::world::{find_dataset, with_ways_round};
 const SECONDS: u32 = 5;
 const TICKS_A_SECOND: u32 = 10;
 const MEMORY_SECONDS: f64 = 2.0;
+/// More would cover each other.
+const VIEWS_DRAWN: usize = 5;
 const EVENT_KINDS: [EventKind; 3] = [EventKind::Gained, EventKind::Lost, EventKind::Forgotten];
 
 #[derive(Args)]
@@ -72,9 +74,8 @@ impl Demo {
         html_out.iter_mut().try_for_each(|out| out.write_all(player.to_html().as_bytes()))?;
         if let Some((out, format)) = picture_out.as_mut().zip(format) {
             let snapshot = Snapshot::new(&scene, &crowd.sight(), &sightings).with_noises(&crowd.noises(), &hearings);
-            format.write(out, &snapshot, Player::new(), |snapshot| {
-                Ok(Picture::top_view(snapshot, &PictureOptions::new())?)
-            })?;
+            let options = PictureOptions::new().with_highlighted((0..crowd.len() as u32).rev().take(VIEWS_DRAWN));
+            format.write(out, &snapshot, Player::new(), |snapshot| Ok(Picture::top_view(snapshot, &options)?))?;
         }
 
         let mut report = outputs.commit([html_out, picture_out])?;
