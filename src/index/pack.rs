@@ -1,4 +1,4 @@
-//! Orders points so that every run of 16, 256, 4,096 and so on is close together.
+//! Orders points so that every run of 16, and every run of 256, is close together.
 //!
 //! The points are cut into slabs across their longest side, and each slab likewise. Cuts follow the counts, not a
 //! cell size, so no axis, density, range or outlier is special. The order depends on the points alone.
@@ -33,7 +33,7 @@ pub(super) fn pack(items: &mut [Item], scratch: &mut [Item]) {
     if items.len() <= ROW {
         return;
     }
-    let unit = ROW.pow((items.len() - 1).ilog(ROW));
+    let unit = if items.len() > ROW * ROW { ROW * ROW } else { ROW };
     let units = items.len().div_ceil(unit);
     let bounds = bounds(items);
     let slab = units.div_ceil(slab_count(bounds.size(), units)) * unit;
@@ -60,17 +60,18 @@ fn slab_count(size: Vec3, units: usize) -> usize {
         let per_slab = (middle / thickness) * (shortest / thickness).max(1.0);
         (slabs as f64 + 0.5) * per_slab >= units as f64
     };
-    (2..units).find(too_thin).unwrap_or(units)
+    let most = units.min(MOST_BINS / 4);
+    (2..most).find(too_thin).unwrap_or(most)
 }
 
 /// Sorts along an axis, closely enough for a cut after every `slab` items.
 fn sort_along(items: &mut [Item], scratch: &mut [Item], axis: usize, bounds: Aabb, slab: usize) {
     let (low, size) = (bounds.min[axis], bounds.size()[axis]);
-    if size == 0.0 {
+    if size < 1e-20 {
         return;
     }
     let count = items.len().min(MOST_BINS);
-    let bins = Bins { axis, low, per_unit: count as f32 / size, count };
+    let bins = Bins { axis, low, per_unit: (count - 1) as f32 / size, count };
     let starts = if parallel::threads(items.len() / (8 * parallel::GRAIN)) > 1 {
         bins.sort_in_chunks(items, scratch)
     } else {
@@ -101,12 +102,13 @@ struct Bins {
 
 impl Bins {
     #[inline(always)]
-    fn of(&self, item: &Item) -> usize {
-        usize::from(((item[self.axis] - self.low) * self.per_unit) as u8).min(self.count - 1)
+    fn of(self, item: &Item) -> usize {
+        // Adding 2^23 leaves the nearest whole number in the low bits, at less cost than a cast.
+        usize::from(((item[self.axis % 4] - self.low) * self.per_unit + 8_388_608.0).to_bits() as u8)
     }
 
     /// A stable counting sort into `sorted`.
-    fn sort(&self, items: &[Item], sorted: &mut [Item]) -> Starts {
+    fn sort(self, items: &[Item], sorted: &mut [Item]) -> Starts {
         let mut starts: Starts = [0; MOST_BINS + 1];
         items.iter().for_each(|item| starts[self.of(item) + 1] += 1);
         // Each entry holds the start of the bin before it, and has reached its own once that bin is filled.
@@ -120,7 +122,7 @@ impl Bins {
     }
 
     /// The same order as [`Bins::sort`], in place, with the chunks sorted and the bins joined in parallel.
-    fn sort_in_chunks(&self, items: &mut [Item], scratch: &mut [Item]) -> Starts {
+    fn sort_in_chunks(self, items: &mut [Item], scratch: &mut [Item]) -> Starts {
         let chunk = items.len().div_ceil(MOST_CHUNKS);
         let mut outputs = scratch.chunks_mut(chunk);
         let mut chunks: [_; MOST_CHUNKS] = std::array::from_fn(|_| (outputs.next().unwrap_or_default(), [0; _]));

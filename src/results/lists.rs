@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// The smallest page. Later ones grow with the lists, since the system hands out large blocks faster.
 const PAGE_BYTES: usize = 1 << 16;
 
 /// A page holds at least this many lists, so the room left at its end is a small share.
@@ -88,7 +89,7 @@ impl<T: Copy> Lists<T> {
         self.total = 0;
         Writer {
             spans: &self.spans,
-            shelf: Mutex::new(Shelf { pages: &mut self.pages, taken: 0, total: &mut self.total }),
+            shelf: Mutex::new(Shelf { pages: &mut self.pages, taken: 0, pens: 0, total: &mut self.total }),
         }
     }
 }
@@ -96,6 +97,7 @@ impl<T: Copy> Lists<T> {
 struct Shelf<'a, T> {
     pages: &'a mut Vec<Vec<T>>,
     taken: usize,
+    pens: usize,
     total: &'a mut usize,
 }
 
@@ -106,6 +108,7 @@ pub(crate) struct Writer<'a, T> {
 
 impl<'a, T> Writer<'a, T> {
     pub fn pen(&self) -> Pen<'_, 'a, T> {
+        self.shelf().pens += 1;
         Pen { writer: self, page: Vec::new(), number: None }
     }
 
@@ -120,9 +123,9 @@ impl<T> Drop for Writer<'_, T> {
         let Shelf { pages, taken, .. } = &mut *self.shelf();
         if pages.len() <= *taken {
             let size = pages.last().map_or(0, Vec::capacity);
-            pages.resize_with(*taken + taken.div_ceil(8), || Vec::with_capacity(size));
+            pages.resize_with(*taken + (*taken).min(2), || Vec::with_capacity(size));
         }
-        pages.truncate(2 * *taken + 16);
+        pages.truncate(*taken + 8);
     }
 }
 
@@ -155,9 +158,10 @@ impl<T: Copy> Pen<'_, '_, T> {
             shelf.pages.push(Vec::new());
         }
         (self.page, self.number) = (std::mem::take(&mut shelf.pages[number]), Some(number));
+        let share = *shelf.total / (16 * shelf.pens);
         drop(shelf);
         self.page.clear();
-        let size = (PAGE_BYTES / size_of::<T>()).max((len * LISTS_A_PAGE).min(len.max(1 << 26)));
+        let size = (PAGE_BYTES / size_of::<T>()).max(share).max((len * LISTS_A_PAGE).min(len.max(1 << 26)));
         if self.page.capacity() < (size / 2).max(len) {
             self.page = Vec::with_capacity(size);
         }

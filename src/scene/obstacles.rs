@@ -56,11 +56,6 @@ impl Obstacles {
         self.pieces.is_empty()
     }
 
-    /// The pieces of a leaf.
-    pub fn pieces(&self, leaf: usize) -> &[Piece] {
-        &self.pieces[leaf..=leaf]
-    }
-
     /// Calls `found` with each piece that the segment crosses, and how far along it does, in no fixed order.
     pub fn crossings<L: Lanes>(
         &self,

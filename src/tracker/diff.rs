@@ -3,7 +3,6 @@
 use super::roster::Roster;
 use super::{Awareness, EventKind};
 use crate::base::NOBODY;
-use crate::lanes::make_room;
 use crate::results::{Lists, Sightings};
 
 /// A target that is out of sight but not yet forgotten, as it was when last seen.
@@ -58,8 +57,9 @@ pub(super) struct Differ {
     stamp: u16,
     /// For each target, the current observer's awareness of it before this tick.
     prior: Vec<f32>,
-    /// Places in a list, picked out without a branch.
-    picked: Vec<u32>,
+    /// The targets that were gained, and the places in the last list of those that were lost.
+    gained: Vec<u32>,
+    lost: Vec<u32>,
     moved: Vec<u32>,
     /// The targets that only the hold cone keeps in sight, and their places in its list.
     pub held: Vec<u32>,
@@ -75,8 +75,7 @@ impl Differ {
         let (seen_last, levels_last) = last_row.map_or((&[][..], &[][..]), |row| tick.last.seen(row));
         let now = tick.sightings.targets(observer);
         let (before, after) = self.next_stamps(tick.sightings.target_count());
-        let Self { stamps, prior, picked, moved, held, held_places, memories, events, .. } = self;
-        make_room(picked, now.len().max(seen_last.len()));
+        let Self { stamps, prior, gained, lost, moved, held, held_places, memories, events, .. } = self;
         events.clear();
         memories.clear();
         held.clear();
@@ -90,11 +89,8 @@ impl Differ {
             moved.extend(seen_last.iter().map(|&target| targets.next_row(target).min(spare)));
             last = moved;
         }
-        last.iter().for_each(|&target| stamps[target as usize] = before);
-
-        let gained = pick(now, picked, |target| std::mem::replace(&mut stamps[target], after) != before);
-        events
-            .extend(gained.iter().map(|&place| (EventKind::Gained, targets.next_ids()[now[place as usize] as usize])));
+        tick_off(stamps, [last, now], [before, after], gained);
+        events.extend(gained.iter().map(|&target| (EventKind::Gained, targets.next_ids()[target as usize])));
         if tick.awareness.is_some() {
             prior.resize(stamps.len(), 0.0);
             now.iter().for_each(|&target| prior[target as usize] = 0.0);
@@ -126,7 +122,8 @@ impl Differ {
                 prior[row as usize] = awareness.decayed(memory.awareness, tick.last.time - memory.time);
             }
         }
-        for &place in pick(last, picked, |target| stamps[target] == before) {
+        find_stamped(stamps, last, before, last.len() + gained.len() - now.len() - held.len(), lost);
+        for &place in &*lost {
             let (last_row, awareness) =
                 (seen_last[place as usize], levels_last.get(place as usize).map_or(0.0, |&l| l));
             let (id, position) = (targets.last_ids()[last_row as usize], tick.last.positions[last_row as usize]);
@@ -161,13 +158,27 @@ impl Differ {
     }
 }
 
-/// The places in `list` of the targets that pass the test.
-#[inline]
-fn pick<'a>(list: &[u32], picked: &'a mut [u32], mut passes: impl FnMut(usize) -> bool) -> &'a [u32] {
-    let mut len = 0;
-    for (&target, place) in list.iter().zip(0..) {
-        picked[len] = place;
-        len += usize::from(passes(target as usize));
+/// Stamps the targets of the last list and then of the new one, and lists those that only the new one has.
+///
+/// This and [`find_stamped`] run for every pair. They are kept apart so that their few values stay in registers.
+#[inline(never)]
+fn tick_off(stamps: &mut [u16], [last, now]: [&[u32]; 2], [before, after]: [u16; 2], gained: &mut Vec<u32>) {
+    gained.clear();
+    gained.reserve(2 * now.len());
+    let (rows, rest) = last.as_chunks::<4>();
+    rows.iter().for_each(|row| row.iter().for_each(|&target| stamps[target as usize] = before));
+    rest.iter().for_each(|&target| stamps[target as usize] = before);
+    let mut rest = now.iter();
+    while let Some(&target) = rest.find(|&&target| std::mem::replace(&mut stamps[target as usize], after) != before) {
+        gained.push(target);
     }
-    &picked[..len]
+}
+
+/// Lists the places in `list` of the `count` targets that have this stamp.
+#[inline(never)]
+fn find_stamped(stamps: &[u16], list: &[u32], stamp: u16, count: usize, places: &mut Vec<u32>) {
+    places.clear();
+    places.reserve(2 * list.len());
+    let stamped = list.iter().zip(0..).filter(|&(&target, _)| stamps[target as usize] == stamp);
+    places.extend(stamped.map(|(_, place)| place).take(count));
 }

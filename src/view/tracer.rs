@@ -85,7 +85,7 @@ impl Tracer {
         let Self { search, blockers, .. } = self;
         blockers.clear();
         for obstacles in around.obstacles {
-            let pieces = search.leaves(&obstacles.tree).flat_map(|leaf| obstacles.pieces(leaf));
+            let pieces = search.leaves(&obstacles.tree).map(|leaf| &obstacles.pieces[leaf]);
             let pieces = pieces.filter(|piece| piece.layers & observer.mask != 0);
             blockers.extend(pieces.filter_map(|piece| plane.wall(&piece.surface)));
         }
