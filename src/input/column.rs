@@ -64,6 +64,16 @@ impl<'a, T: Copy> Column<'a, T> {
         }
     }
 
+    /// Hands each of `items` the value of its row. The loads overlap, which matters when the rows are scattered.
+    #[inline(always)]
+    pub(crate) fn hand_out<I>(&self, rows: &[u32], items: &mut [I], take: impl Fn(&mut I, T)) {
+        let each = items.iter_mut().zip(rows);
+        match self.0 {
+            Source::Slice(values) => each.for_each(|(item, &row)| take(item, values[row as usize])),
+            _ => each.for_each(|(item, &row)| take(item, self.get(row as usize))),
+        }
+    }
+
     /// The first of `rows` whose value fails the test.
     pub(crate) fn first_failing(&self, mut rows: std::ops::Range<usize>, passes: impl Fn(T) -> bool) -> Option<usize> {
         // A pass with no early exit vectorises, and nearly always finds nothing.

@@ -1,8 +1,8 @@
 //! Those who look.
 
 use super::check::{self, Angle, Direction, Position, Reach};
-use super::{Column, Point, Points};
-use crate::base::Error;
+use super::{Column, Point, Points, lift};
+use crate::base::{Error, NOBODY};
 use crate::rules::{Cone, Fov};
 
 /// The eyes of a frame: one view cone a row. Every column may change from tick to tick.
@@ -32,6 +32,15 @@ pub(crate) struct Observer {
     pub enabled: bool,
     /// The target that it is, or `NOBODY`.
     pub identity: u32,
+}
+
+impl Observer {
+    /// An eye, with the defaults of the optional columns.
+    #[inline(always)]
+    pub fn at(eye: [f32; 3], identity: u32) -> Self {
+        let cone = Cone { eye, forward: [0.0; 3], fov: Fov::ALL_ROUND, range: 0.0, near: 0.0, proximity: 0.0 };
+        Self { cone, mask: u32::MAX, filter: u32::MAX, enabled: true, identity }
+    }
 }
 
 impl<'a> Observers<'a> {
@@ -118,7 +127,7 @@ impl<'a> Observers<'a> {
     /// # Panics
     /// If a column has no such row.
     pub fn cone(&self, observer: usize) -> Cone {
-        self.get(observer, self.position.get(observer), None).cone
+        self.get(observer, NOBODY).cone
     }
 
     pub(crate) fn holds(&self) -> bool {
@@ -151,24 +160,28 @@ impl<'a> Observers<'a> {
         self.enabled.map_or(Ok(()), |enabled| check::length("observers.enabled", &enabled, rows))
     }
 
-    /// One row, whose eye the caller has at hand, with the given identity unless it has its own.
+    /// Reads these rows into observers that have their eyes, and the defaults for the rest.
     #[inline(always)]
-    pub(crate) fn get(&self, row: usize, eye: [f32; 3], identity: Option<u32>) -> Observer {
-        let identity = self.identity.as_ref().map_or(identity, |column| column.get(row));
-        Observer {
-            cone: Cone {
-                eye,
-                forward: self.forward.get(row),
-                fov: self.fov.get(row),
-                range: self.range.get(row),
-                near: self.near.as_ref().map_or(0.0, |column| column.get(row)),
-                proximity: self.proximity.as_ref().map_or(0.0, |column| column.get(row)),
-            },
-            mask: self.mask.as_ref().map_or(u32::MAX, |column| column.get(row)),
-            filter: self.filter.as_ref().map_or(u32::MAX, |column| column.get(row)),
-            enabled: self.enabled.as_ref().is_none_or(|column| column.get(row)),
-            identity: identity.unwrap_or(crate::base::NOBODY),
+    pub(crate) fn read(&self, rows: &[u32], observers: &mut [Observer]) {
+        match &self.forward {
+            Points::Plane(forward) => forward.hand_out(rows, observers, |to, forward| to.cone.forward = lift(forward)),
+            Points::Space(forward) => forward.hand_out(rows, observers, |to, forward| to.cone.forward = forward),
         }
+        self.fov.hand_out(rows, observers, |to, fov| to.cone.fov = fov);
+        self.range.hand_out(rows, observers, |to, range| to.cone.range = range);
+        self.near.inspect(|column| column.hand_out(rows, observers, |to, near| to.cone.near = near));
+        self.proximity.inspect(|column| column.hand_out(rows, observers, |to, radius| to.cone.proximity = radius));
+        self.mask.inspect(|column| column.hand_out(rows, observers, |to, mask| to.mask = mask));
+        self.filter.inspect(|column| column.hand_out(rows, observers, |to, filter| to.filter = filter));
+        self.enabled.inspect(|column| column.hand_out(rows, observers, |to, enabled| to.enabled = enabled));
+        self.identity.inspect(|column| column.hand_out(rows, observers, |to, is| to.identity = is.unwrap_or(NOBODY)));
+    }
+
+    /// One row, with the given identity unless it has its own.
+    pub(crate) fn get(&self, row: usize, identity: u32) -> Observer {
+        let mut observer = [Observer::at(self.position.get(row), identity)];
+        self.read(&[row as u32], &mut observer);
+        observer[0]
     }
 
     /// Widens a row's cone to its hold cone.

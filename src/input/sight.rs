@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::check::{self, Below};
 use super::{Column, Observer, Observers, Targets};
-use crate::base::Error;
+use crate::base::{Error, NOBODY};
 
 /// The order of each observer's list. Every order is the same on any thread count and back end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -121,14 +121,14 @@ impl<'a> Sight<'a> {
         check::pairs("sight.detections", self.detections, [observers, targets])
     }
 
-    /// One observer, whose eye the caller has at hand.
+    /// The target that an observer is, unless the observers have identities of their own.
     #[inline(always)]
-    pub(crate) fn observer_at(&self, row: usize, eye: [f32; 3]) -> Observer {
-        self.observers.get(row, eye, self.one_crowd.then_some(row as u32))
+    pub(crate) fn default_identity(&self, row: u32) -> u32 {
+        if self.one_crowd { row } else { NOBODY }
     }
 
     pub(crate) fn observer(&self, row: usize) -> Observer {
-        self.observer_at(row, self.observers.position.get(row))
+        self.observers.get(row, self.default_identity(row as u32))
     }
 
     /// Whether the observer may list this target at all.

@@ -1,4 +1,4 @@
-//! The cone kernel: which blocks an observer's cone may touch, and which of their points are inside it.
+//! The cone kernel: which of a block's points are inside a cone.
 //!
 //! With `d` the offset from the eye and `f` the unit forward, a point is within the half angle when
 //! `dot(f, d) * |dot(f, d)| >= cos * |cos| * dot(d, d)`: no arc cosine, and no square root.
@@ -7,10 +7,9 @@ use glam::Vec3;
 
 use super::Subjects;
 use super::rays::Rays;
-use crate::base::{Aabb, EXTENT, wide};
-use crate::index::{Query, Walk};
+use crate::base::{EXTENT, wide};
 use crate::input::Observer;
-use crate::lanes::{Lanes, ROW, Row, Vector, make_room, ones};
+use crate::lanes::{Lanes, ROW, Vector, make_room, ones};
 use crate::rules::{AT_EYE, Cone, Fov};
 
 /// More than the relative error of either side of the cone's inequalities. Points nearer to a bound than this are left
@@ -18,164 +17,124 @@ use crate::rules::{AT_EYE, Cone, Fov};
 const ERROR: f32 = 2e-6;
 
 /// Farther than any two points can be apart, and finite when squared.
-const FAR: f32 = 4.0 * EXTENT;
+pub(super) const FAR: f32 = 4.0 * EXTENT;
 
-/// A cone in the kernel's terms.
+/// A cone in the kernels' terms.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lens {
-    forward: Vec3,
-    sin: f32,
-    cos: f32,
+    pub forward: Vec3,
+    /// Of half the field of view.
+    pub sin: f32,
+    pub cos: f32,
     /// How far the most conspicuous target is seen.
     pub reach: f32,
 }
 
 impl Lens {
     #[inline(always)]
-    pub fn new(cone: &Cone, highest_factor: f32) -> Self {
-        let (sin, cos) = cone.fov.half_sin_cos();
+    pub fn new(cone: &Cone, (sin, cos): (f64, f64), highest_factor: f32) -> Self {
         let (forward, reach) = (wide(cone.forward).normalize().as_vec3(), cone.range_for(highest_factor).min(FAR));
         Self { forward, sin: sin as f32, cos: cos as f32, reach }
     }
 }
 
-/// A row of blocks, each in its ball.
-#[derive(Clone, Copy, Debug, Default)]
-struct Balls {
-    center: [Row; 3],
-    radius: Row,
-    block: Row<u32>,
-}
-
-/// The blocks of points that are within reach of a group of observers.
+/// For each block tested, a bit for each point that may be inside, and one for each that surely is.
 #[derive(Debug, Default)]
-pub(super) struct Neighbourhood {
-    balls: Vec<Balls>,
-    len: usize,
-    /// The blocks that one observer's cone may touch.
-    touched: Vec<u32>,
-    walk: Walk,
-}
+pub(super) struct Verdicts(Vec<[u16; 2]>);
 
-impl Neighbourhood {
-    #[inline(always)]
-    pub fn gather<L: Lanes>(&mut self, subjects: &Subjects, eyes: Aabb, reach: f32) {
-        let blocks = subjects.points.tree.overlapping::<L>(&Query::near(eyes, reach), &mut self.walk);
-        self.len = blocks.len();
-        make_room(&mut self.touched, self.len);
-        self.balls.resize(self.touched.len().div_ceil(ROW), Balls::default());
-        for (blocks, balls) in blocks.chunks(ROW).zip(&mut self.balls) {
-            for (lane, &block) in blocks.iter().enumerate() {
-                let [x, y, z, radius] = subjects.points.balls[block as usize].to_array();
-                (balls.center[0][lane], balls.center[1][lane], balls.center[2][lane]) = (x, y, z);
-                (balls.radius[lane], balls.block[lane]) = (radius, block);
-            }
-        }
-    }
-
-    /// The blocks whose ball the cone may touch.
-    #[inline(always)]
-    fn touched<L: Lanes>(&mut self, cone: &Cone, lens: &Lens) -> &[u32] {
-        let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
-        // Passing over blocks that are all at the eye keeps a crowd on one spot quick.
-        let least = if cone.near >= AT_EYE {
-            cone.near.min(FAR)
-        } else if cone.needs_direction() {
-            AT_EYE
-        } else {
-            0.0
-        };
-        let mut len = 0;
-        for at in L::steps(self.len) {
-            let (balls, lane) = (&self.balls[at / ROW], at % ROW);
-            let (offset, radius) = (Vector::load(&balls.center, lane) - eye, L::load(&balls.radius[lane..]));
-            let (squared, along) = (offset.dot(offset), offset.dot(forward));
-            let distance = squared.sqrt();
-            // The second root loses half its digits near the axis.
-            let radius = distance.mul_add(L::splat(2e-3), radius);
-            let across = along.neg_mul_add(along, squared).max(L::splat(0.0)).sqrt();
-            let mut outside = along.neg_mul_add(L::splat(lens.sin), across * L::splat(lens.cos));
-            if lens.cos > 0.0 {
-                outside = outside.max(L::splat(0.0) - along);
-            }
-            let outside = outside.min(distance - L::splat(cone.proximity)).max(distance - L::splat(lens.reach));
-            let touched = L::bits(outside.le(radius) & L::splat(least * 0.99).le(distance + radius));
-            let blocks = L::load_ints(&balls.block[lane..]);
-            len += blocks.append_ints(touched & L::filled(self.len - at), &mut self.touched[len..]);
-        }
-        &self.touched[..len]
-    }
-
-    /// Fills `rays` with the points in an observer's cone, and returns how many were tested.
-    ///
-    /// Without `OFFSETS` only the points' indices are kept. Without `TRAITS` each point is a target with no category or
-    /// range factor, and the observer has no near range or proximity.
-    pub fn in_cone<L: Lanes, const OFFSETS: bool, const TRAITS: bool>(
+impl Verdicts {
+    /// Fills `rays` with the points of these blocks that are in an observer's cone, with their offsets if asked.
+    pub fn in_cone<L: Lanes>(
         &mut self,
         subjects: &Subjects,
-        observer: &Observer,
-        lens: &Lens,
+        blocks: &[u32],
+        (observer, lens): (&Observer, &Lens),
+        with_offsets: bool,
         rays: &mut Rays,
-    ) -> usize {
+    ) {
         L::enter(
             #[inline(always)]
             || {
-                let cone = &observer.cone;
-                let blocks = self.touched::<L>(cone, lens);
+                make_room(&mut self.0, blocks.len());
+                let (verdicts, cone) = (&mut self.0[..blocks.len()], &observer.cone);
+                let doubts = if subjects.traits.is_empty() && cone.near == 0.0 && cone.proximity == 0.0 {
+                    test::<L, false>(subjects, blocks, observer, lens, verdicts)
+                } else {
+                    test::<L, true>(subjects, blocks, observer, lens, verdicts)
+                };
+                if doubts {
+                    settle_doubts(subjects, blocks, cone, verdicts);
+                }
+
                 rays.make_room(blocks.len() * ROW);
-                let (mut out, cloud) = (rays.columns(blocks.len() * ROW), &subjects.cloud.blocks[..]);
-
-                let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
-                let identity = L::splat_int(observer.identity);
-                let cos_squared = if cone.fov == Fov::ALL_ROUND { -2.0 } else { lens.cos * lens.cos.abs() };
-                let angle = Bound { lower: L::splat(cos_squared - ERROR), upper: L::splat(cos_squared + ERROR) };
-                let near = Bound::squared(L::splat(cone.near.min(FAR)));
-                let proximity = Bound::squared(L::splat(cone.proximity.min(FAR)));
-                let mut range = Bound::squared(L::splat(cone.range.min(FAR)));
-
-                let mut len = 0;
-                for &index in blocks {
-                    let block = &cloud[index as usize];
+                let (mut out, mut len, cloud) = (rays.columns(blocks.len() * ROW), 0, &subjects.cloud.blocks[..]);
+                for (&block, &mut [inside, _]) in blocks.iter().zip(verdicts) {
+                    let block = &cloud[block as usize];
                     for at in L::steps(ROW) {
-                        let (offset, points) =
-                            (Vector::load(&block.position, at) - eye, L::load_ints(&block.index[at..]));
-                        let (squared, along) = (offset.dot(offset), offset.dot(forward));
-                        let signed = along * along.abs();
-                        let mut maybe = (angle.lower * squared).le(signed);
-                        let mut surely = (angle.upper * squared).lt(signed);
-                        let (mut owners, mut factors) = (points, None);
-                        if TRAITS {
-                            maybe = (maybe | squared.le(proximity.upper)) & near.lower.le(squared);
-                            surely = surely | squared.lt(proximity.lower);
-                            if let Some(traits) = subjects.traits.get(index as usize) {
-                                maybe = maybe & L::load_ints(&traits.category[at..]).shares_bits(observer.filter);
-                                owners = L::load_ints(&traits.owner[at..]);
-                                factors = Some(&traits.range_factor);
-                                let factor = L::load(&traits.range_factor[at..]);
-                                let scaled = if cone.range.is_finite() {
-                                    (factor * L::splat(cone.range)).min(L::splat(FAR))
-                                } else {
-                                    L::select(L::splat(0.0).lt(factor), L::splat(FAR), factor)
-                                };
-                                range = Bound::squared(scaled);
-                            }
+                        let inside = u32::from(inside) >> at & L::filled(ROW);
+                        if with_offsets {
+                            out.pack_offsets(
+                                len,
+                                Vector::<L>::load(&block.position, at) - Vector::splat(cone.eye),
+                                inside,
+                            );
                         }
-                        let mut inside = L::bits(maybe & squared.le(range.upper) & owners.differs(identity));
-                        let doubts = inside & !L::bits(surely & squared.lt(range.lower) & near.upper.lt(squared));
-                        if doubts != 0 {
-                            inside ^= misses(cone, block, factors, doubts << at) >> at;
-                        }
-                        if OFFSETS {
-                            out.pack_offsets(len, offset, inside);
-                        }
-                        len += points.append_ints(inside, &mut out.points[len..len + L::WIDTH]);
+                        len +=
+                            L::load_ints(&block.index[at..]).append_ints(inside, &mut out.points[len..len + L::WIDTH]);
                     }
                 }
                 rays.len = len;
-                blocks.len() * ROW
             },
-        )
+        );
     }
+}
+
+/// Writes each block's verdicts, and says whether any point is in doubt. Without `TRAITS` each point is a target with
+/// no category or range factor, and the observer has no near range or proximity.
+#[inline(always)]
+fn test<L: Lanes, const TRAITS: bool>(
+    subjects: &Subjects,
+    blocks: &[u32],
+    observer: &Observer,
+    lens: &Lens,
+    verdicts: &mut [[u16; 2]],
+) -> bool {
+    let (cone, cloud, identity) = (&observer.cone, &subjects.cloud.blocks[..], L::splat_int(observer.identity));
+    let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
+    let cos_squared = if cone.fov == Fov::ALL_ROUND { -2.0 } else { lens.cos * lens.cos.abs() };
+    let angle = Bound { lower: L::splat(cos_squared - ERROR), upper: L::splat(cos_squared + ERROR) };
+    let near = Bound::squared(L::splat(cone.near.min(FAR)));
+    let proximity = Bound::squared(L::splat(cone.proximity.min(FAR)));
+    let mut range = Bound::squared(L::splat(cone.range.min(FAR)));
+
+    let mut doubts = 0;
+    for (&index, verdict) in blocks.iter().zip(verdicts) {
+        let (block, mut maybe_bits, mut sure_bits) = (&cloud[index as usize], 0, 0);
+        for at in L::steps(ROW) {
+            let offset = Vector::load(&block.position, at) - eye;
+            let (squared, along) = (offset.dot(offset), offset.dot(forward));
+            let signed = along * along.abs();
+            let mut maybe = (angle.lower * squared).le(signed);
+            let mut surely = (angle.upper * squared).lt(signed);
+            let mut owners = L::load_ints(&block.index[at..]);
+            if TRAITS {
+                maybe = (maybe | squared.le(proximity.upper)) & near.lower.le(squared);
+                surely = surely | squared.lt(proximity.lower);
+                if let Some(traits) = subjects.traits.get(index as usize) {
+                    maybe = maybe & L::load_ints(&traits.category[at..]).shares_bits(observer.filter);
+                    owners = L::load_ints(&traits.owner[at..]);
+                    let factor = L::load(&traits.range_factor[at..]);
+                    let scaled = (factor * L::splat(cone.range)).min(L::splat(FAR));
+                    range = Bound::squared(L::select(L::splat(0.0).lt(factor), scaled, factor));
+                }
+            }
+            maybe_bits |= L::bits(maybe & squared.le(range.upper) & owners.differs(identity)) << at;
+            sure_bits |= L::bits(surely & squared.lt(range.lower) & near.upper.lt(squared)) << at;
+        }
+        *verdict = [maybe_bits as u16, sure_bits as u16];
+        doubts |= maybe_bits & !sure_bits;
+    }
+    doubts != 0
 }
 
 /// The two sides of a bound, between which a lane is in doubt.
@@ -193,10 +152,16 @@ impl<L: Lanes> Bound<L> {
     }
 }
 
-/// Which of a block's doubtful points the scalar rule puts outside the cone.
+/// Takes out the doubtful points that the scalar rule puts outside the cone.
 #[cold]
 #[inline(never)]
-fn misses(cone: &Cone, block: &crate::index::Block, factors: Option<&Row>, doubts: u32) -> u32 {
-    let factor = |lane: usize| factors.map_or(1.0, |factors| factors[lane]);
-    ones(doubts).filter(|&lane| cone.miss(block.at(lane), factor(lane)).is_some()).map(|lane| 1 << lane).sum()
+fn settle_doubts(subjects: &Subjects, blocks: &[u32], cone: &Cone, verdicts: &mut [[u16; 2]]) {
+    for (&index, [inside, surely]) in blocks.iter().zip(verdicts) {
+        for lane in ones(*inside & !*surely) {
+            let factor = subjects.traits.get(index as usize).map_or(1.0, |traits| traits.range_factor[lane]);
+            if cone.miss(subjects.cloud.blocks[index as usize].at(lane), factor).is_some() {
+                *inside ^= 1 << lane;
+            }
+        }
+    }
 }

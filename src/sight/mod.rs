@@ -2,6 +2,7 @@
 
 mod bodies;
 mod cone;
+mod neighbourhood;
 mod passes;
 mod rays;
 mod select;

@@ -1,8 +1,11 @@
 //! Takes every observer through the stages, a block of neighbours at a time, on every thread.
 
+use std::ops::Range;
+
 use super::Subjects;
 use super::bodies::{Bodies, Crowd};
-use super::cone::{Lens, Neighbourhood};
+use super::cone::{Lens, Verdicts};
+use super::neighbourhood::Neighbourhood;
 use super::rays::Rays;
 use super::select::Selection;
 use super::trace::Hint;
@@ -11,7 +14,7 @@ use crate::base::parallel::Tasks;
 use crate::base::{Axis, Grouped};
 use crate::index::{Block, Cloud};
 use crate::input::{Observer, Sight};
-use crate::lanes::{Lanes, Supported};
+use crate::lanes::{Lanes, ROW, Supported};
 use crate::results::{Lists, Stats, Stopwatch, Writer};
 use crate::scene::Obstacles;
 
@@ -34,6 +37,7 @@ pub(super) enum Pass<'a> {
 }
 
 /// A sight frame that is checked and indexed.
+#[derive(Clone, Copy)]
 pub(crate) struct Frame<'a> {
     pub sight: &'a Sight<'a>,
     pub subjects: &'a Subjects,
@@ -59,8 +63,12 @@ pub(super) struct Sweep<'a, 'w> {
 /// One thread's scratch.
 #[derive(Debug, Default)]
 pub(super) struct Looker {
-    group: Vec<(u32, Observer, Lens)>,
+    /// A block of observers, and for each its lens and where its blocks are listed in the neighbourhood.
+    group: Vec<Observer>,
+    lenses: [Lens; ROW],
+    touched: [Range<usize>; ROW],
     neighbourhood: Neighbourhood,
+    verdicts: Verdicts,
     rays: Rays,
     walls: Walls,
     bodies: Bodies,
@@ -70,37 +78,41 @@ pub(super) struct Looker {
 
 impl Looker {
     /// Hands `report` each observer's index and list, until the tasks run out or it returns false.
-    pub fn sweep<L: Lanes>(&mut self, sweep: &Sweep, tasks: &Tasks, report: &mut dyn FnMut(usize, &[u32]) -> bool) {
-        let (selects, mut watch) = (Selection::is_needed(sweep.frame.sight), Stopwatch::new(sweep.frame.timed));
-        let mut hints = sweep.next_hints.map(Writer::pen);
-        let most_hints = MOST_HINTS / sweep.frame.sight.observers.len().max(1);
-        for task in tasks.iter() {
-            self.load_group::<L>(sweep, &sweep.frame.eyes.blocks[task]);
-            for member in 0..self.group.len() {
-                let row = self.group[member].0 as usize;
+    pub fn sweep<L: Lanes>(&mut self, sweep: &Sweep, tasks: &Tasks, mut report: impl FnMut(usize, &[u32]) -> bool) {
+        let Frame { sight, subjects, eyes, timed, .. } = *sweep.frame;
+        let (selects, mut watch) = (Selection::is_needed(sight), Stopwatch::new(timed));
+        let (mut hints, most_hints) = (sweep.next_hints.map(Writer::pen), MOST_HINTS / sight.observers.len().max(1));
+        for block in tasks.iter().map(|task| &eyes.blocks[task]) {
+            self.load_group::<L>(sweep, block);
+            for (member, row) in block.members().map(|(member, row)| (member, row as usize)) {
                 let looks = match sweep.pass {
                     Pass::Lend(lends) => lends[row],
                     Pass::List { lent: (_, lends), .. } => lends.get(row) != Some(&true),
                 };
                 self.rays.len = 0;
-                if looks && self.group[member].1.enabled {
-                    self.look::<L>(sweep, member, &mut watch);
+                self.walls.tracing.hints.clear();
+                if looks && self.group[member].enabled {
+                    self.look::<L>(sweep, member, row, &mut watch);
                 }
                 if let Some(pen) = &mut hints {
-                    let learnt = &mut self.walls.tracing.hints;
+                    let learnt = &self.walls.tracing.hints;
                     pen.write(row, [&learnt[..learnt.len().min(most_hints)]]);
                 }
-                self.walls.tracing.hints.clear();
 
-                let (observer, mut list) = (&self.group[member].1, self.rays.points());
+                let (observer, mut list) = (&self.group[member], self.rays.points());
                 if let Pass::List { lent: (lent, _), shared, detections } = sweep.pass
                     && selects
                     && observer.enabled
                 {
                     let own = if looks { list } else { lent.get(row) };
                     let lent = shared.get(row).iter().map(|&eye| lent.get(eye as usize));
-                    let frame = (sweep.frame.sight, sweep.frame.subjects);
-                    list = self.selection.select(frame, (row as u32, observer), own, lent, detections.get(row));
+                    list = self.selection.select(
+                        (sight, subjects),
+                        (row as u32, observer),
+                        own,
+                        lent,
+                        detections.get(row),
+                    );
                 }
                 if !report(row, list) {
                     return;
@@ -110,58 +122,58 @@ impl Looker {
         }
     }
 
-    /// Reads a block of observers and finds the points within their reach.
+    /// Reads a block of observers and finds the blocks of points that each may see. Doing this for all of them at once
+    /// lets the processor overlap the work.
     fn load_group<L: Lanes>(&mut self, sweep: &Sweep, block: &Block) {
         L::enter(
             #[inline(always)]
             || {
-                self.group.clear();
-                let read =
-                    |(lane, row)| (row, sweep.frame.sight.observer_at(row as usize, block.at(lane)), Lens::default());
-                self.group.extend(block.members().map(read));
-                let mut reach = 0.0_f32;
-                for (row, observer, lens) in &mut self.group {
-                    if sweep.widened {
-                        sweep.frame.sight.observers.widen(*row as usize, &mut observer.cone);
-                    }
-                    *lens = Lens::new(&observer.cone, sweep.frame.subjects.highest_factor);
-                    reach = reach.max(if observer.enabled { lens.reach } else { 0.0 });
+                let (Self { group, lenses, touched, neighbourhood, .. }, Frame { sight, subjects, .. }) =
+                    (self, sweep.frame);
+                group.clear();
+                for (lane, row) in block.members() {
+                    group.push(Observer::at(block.at(lane), sight.default_identity(row)));
                 }
-                self.neighbourhood.gather::<L>(sweep.frame.subjects, block.bounds(), reach);
+                sight.observers.read(&*block.index, group);
+                if sweep.widened {
+                    block.members().for_each(|(lane, row)| sight.observers.widen(row as usize, &mut group[lane].cone));
+                }
+
+                let (mut reach, mut fov) = (0.0, group[0].cone.fov);
+                let mut half_angle = fov.half_sin_cos();
+                for (observer, lens) in group.iter().zip(&mut *lenses) {
+                    if observer.cone.fov != fov {
+                        (fov, half_angle) = (observer.cone.fov, observer.cone.fov.half_sin_cos());
+                    }
+                    *lens = Lens::new(&observer.cone, half_angle, subjects.highest_factor);
+                    reach = if observer.enabled && lens.reach > reach { lens.reach } else { reach };
+                }
+                neighbourhood.gather::<L>(subjects, block.bounds(), reach);
+                for ((observer, lens), touched) in group.iter().zip(&*lenses).zip(touched) {
+                    *touched = neighbourhood.cull::<L>(&observer.cone, lens);
+                }
             },
         );
     }
 
     /// Leaves in `rays` the points that a member of the group sees.
     #[inline(always)]
-    fn look<L: Lanes>(&mut self, sweep: &Sweep, member: usize, watch: &mut Stopwatch) {
-        let Self { group, neighbourhood, rays, walls, bodies, stats, .. } = self;
-        let (Frame { sight, subjects, obstacles, .. }, (row, observer, lens)) = (sweep.frame, &group[member]);
-        let has_walls = obstacles.iter().any(|obstacles| !obstacles.is_empty());
-        let offsets = has_walls || sight.targets.has_bodies();
-        let traits = !subjects.traits.is_empty() || observer.cone.near > 0.0 || observer.cone.proximity > 0.0;
-        let in_cone = match (offsets, traits) {
-            (false, false) => Neighbourhood::in_cone::<L, false, false>,
-            (false, true) => Neighbourhood::in_cone::<L, false, true>,
-            (true, false) => Neighbourhood::in_cone::<L, true, false>,
-            (true, true) => Neighbourhood::in_cone::<L, true, true>,
-        };
-        stats.candidates += in_cone(neighbourhood, subjects, observer, lens, rays) as u64;
+    fn look<L: Lanes>(&mut self, sweep: &Sweep, member: usize, row: usize, watch: &mut Stopwatch) {
+        let Self { group, lenses, touched, neighbourhood, verdicts, rays, walls, bodies, stats, .. } = self;
+        let (Frame { sight, subjects, obstacles, up, .. }, observer) = (*sweep.frame, &group[member]);
+        let (has_walls, has_bodies) = (obstacles.iter().any(|tree| !tree.is_empty()), sight.targets.has_bodies());
+        let blocks = neighbourhood.touched(touched[member].clone());
+        verdicts.in_cone::<L>(subjects, blocks, (observer, &lenses[member]), has_walls || has_bodies, rays);
+        stats.candidates += (blocks.len() * ROW) as u64;
         stats.in_cone += rays.len as u64;
         watch.lap(&mut stats.cone);
 
-        if rays.len > 0 && has_walls {
-            walls.occlude::<L>(
-                *obstacles,
-                observer,
-                &subjects.cloud.positions,
-                sweep.hints.get_or_empty(*row as usize),
-                rays,
-            );
+        if has_walls && rays.len > 0 {
+            walls.occlude::<L>(obstacles, observer, &subjects.cloud.positions, sweep.hints.get_or_empty(row), rays);
             watch.lap(&mut stats.occlusion);
         }
-        if rays.len > 0 && sight.targets.has_bodies() {
-            bodies.occlude::<L>(&Crowd { subjects, targets: &sight.targets, up: sweep.frame.up }, observer, rays);
+        if has_bodies && rays.len > 0 {
+            bodies.occlude::<L>(&Crowd { subjects, targets: &sight.targets, up }, observer, rays);
             watch.lap(&mut stats.bodies);
         }
     }
