@@ -1,4 +1,28 @@
 //! Who sees whom and who hears what, every tick, for large crowds.
+//!
+//! ```
+//! use crowdsense::{Engine, Fov, Observers, Scene, Sight, Sightings};
+//!
+//! let (scene, mut engine, mut sightings) = (Scene::default(), Engine::new(), Sightings::new());
+//!
+//! let eyes = [[0.0, 0.0], [5.0, 1.0], [-5.0, 0.0]];
+//! let crowd = Observers::new(&eyes, [1.0, 0.0], Fov::full_degrees(90.0), 8.0);
+//! engine.see(&scene, &Sight::crowd(crowd), &mut sightings)?;
+//! assert_eq!(sightings.targets(0), [1]);
+//! # Ok::<(), crowdsense::Error>(())
+//! ```
+//!
+//! | To | Give | To the call | And read |
+//! |---|---|---|---|
+//! | Build a level | [`Occluder`]s | [`Scene::new`], [`Scene::add`] | |
+//! | See | A [`Sight`] of [`Observers`] and [`Targets`] | [`Engine::see`] | [`Sightings`] |
+//! | Hear | [`Listeners`] and [`Noises`] | [`Engine::hear`] | [`Hearings`] |
+//! | Remember | Each tick's results | [`Tracker::see`], [`Tracker::hear`] | [`Event`]s and [`Contact`]s |
+//! | Ask why | Two indices | [`Sight::explain`] | A [`Verdict`] |
+//! | Draw what is in view | A [`Sight`] | [`view::Views::trace`] | Meshes and outlines |
+//!
+//! Every per-agent argument is a [`Column`]: one value for all, or a borrowed array in any layout. Work runs in the
+//! caller's rayon pool, and gives the same results, order included, on every thread count and [`Backend`].
 
 mod base;
 #[cfg(feature = "datasets")]
@@ -29,3 +53,18 @@ pub use results::{Heard, Hearings, Sightings, Stats, Watchers};
 pub use rules::{Cone, Fov};
 pub use scene::{Hit, Occluder, OccluderId, Placement, Scene, Shape};
 pub use tracker::{Awareness, Contact, Event, EventKind, LastHeard, Tracker};
+
+/// Runs the manual's Rust snippets as doctests.
+#[cfg(all(doctest, feature = "cli"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident)*) => {$(
+            #[doc = include_str!(concat!("../docs/", stringify!($name), ".md"))]
+            mod $name {}
+        )*};
+    }
+    pages!(datasets hearing recordings scenes sight tables tracking views);
+
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+}
