@@ -47,8 +47,8 @@ fn town() -> Scene {
     scene
 }
 
-/// Runs the ticks of a walking crowd, each of which returns how much it found. After the first few, a buffer may still
-/// meet a new high, though not in every tick. On a second walk nothing may be allocated at all.
+/// Runs the ticks of a walking crowd, each of which returns how much it found. After the first few, nothing may be
+/// allocated.
 fn check_steady(mut tick: impl FnMut(&mut Engine, &Plaza, f64) -> usize + Send) {
     on_one_thread(|| {
         let mut time = 0.0;
@@ -66,7 +66,7 @@ fn check_steady(mut tick: impl FnMut(&mut Engine, &Plaza, f64) -> usize + Send) 
                 run(6);
                 measure(|| run(10)).count_total
             });
-            assert!(first < 10 && second == 0, "{first} allocations, then {second}, on {backend}");
+            assert!(first == 0 && second == 0, "{first} allocations, then {second}, on {backend}");
         }
     });
 }

@@ -4,11 +4,13 @@ mod aabb;
 mod error;
 mod grouped;
 pub(crate) mod parallel;
+mod scratch;
 mod space;
 
 pub(crate) use aabb::Aabb;
 pub use error::Error;
 pub(crate) use grouped::Grouped;
+pub(crate) use scratch::Scratch;
 pub use space::{Axis, Origin};
 pub(crate) use space::{EXTENT, wide};
 

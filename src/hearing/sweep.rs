@@ -3,8 +3,8 @@
 //! It fuses nothing, so every back end computes the very `f32` values of [`sound`].
 
 use super::Sounds;
-use crate::base::Aabb;
 use crate::base::parallel::Tasks;
+use crate::base::{Aabb, Scratch};
 use crate::index::{Cloud, Query, Walk};
 use crate::input::Listeners;
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room, ones};
@@ -36,11 +36,11 @@ struct Nearby {
 #[derive(Debug, Default)]
 pub(crate) struct Ear {
     walk: Walk,
-    nearby: Vec<Nearby>,
-    heard: Vec<u32>,
-    strengths: Vec<f32>,
+    nearby: Scratch<Nearby>,
+    heard: Scratch<u32>,
+    strengths: Scratch<f32>,
     tracer: Tracer,
-    crossings: Vec<(f64, f32)>,
+    crossings: Scratch<(f64, f32)>,
     pub stats: Stats,
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::base::Aabb;
+use crate::base::{Aabb, Scratch};
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 
 /// A child's index is stored this far up, which leaves the low bits for the ray that visits it.
@@ -44,8 +44,8 @@ pub(crate) struct Node {
 impl Node {
     #[inline]
     pub fn set(&mut self, lane: usize, bounds: Aabb, child: usize, is_leaf: bool) {
-        // A ray's box test rounds by as much as the coordinates do.
-        let (center, half) = bounds.grown(Vec3::ZERO).centered();
+        // A ray's box test rounds by as much as the coordinates do, and no ray is quite parallel to an axis.
+        let (center, half) = bounds.grown(Vec3::splat(1e-12)).centered();
         for axis in 0..3 {
             self.center[axis][lane] = center[axis];
             self.half[axis][lane] = half[axis];
@@ -64,22 +64,33 @@ pub(crate) struct BoxTree {
 /// Scratch for a walk down a tree.
 #[derive(Debug, Default)]
 pub(crate) struct Walk {
-    levels: [Vec<u32>; 2],
-    leaves: Vec<u32>,
+    levels: [Scratch<u32>; 2],
+    leaves: Scratch<u32>,
 }
 
 /// What walks down a tree: a box, or one of a batch of rays.
 pub(crate) trait Probe {
-    /// A bit for each of the node's boxes from `at` on that probe `number` meets.
-    fn meets<L: Lanes>(&self, number: usize, node: &Node, at: usize) -> u32;
+    /// A bit for each box from `at` on, of the node with this index, that probe `number` meets.
+    fn meets<L: Lanes>(&self, number: usize, index: usize, node: &Node, at: usize) -> u32;
+}
+
+impl Query {
+    /// A bit for each of a node's boxes from `at` on that overlaps this one, once it is widened by that lane's margin.
+    #[inline(always)]
+    pub fn overlaps<L: Lanes>(&self, node: &Node, at: usize, margin: Option<L>) -> u32 {
+        let apart = (Vector::<L>::load(&node.center, at) - Vector::splat(self.center)).abs();
+        let mut reach = Vector::<L>::load(&node.half, at) + Vector::splat(self.half);
+        if let Some(margin) = margin {
+            reach = reach + Vector { x: margin, y: margin, z: margin };
+        }
+        L::bits(apart.x.le(reach.x) & apart.y.le(reach.y) & apart.z.le(reach.z))
+    }
 }
 
 impl Probe for Query {
     #[inline(always)]
-    fn meets<L: Lanes>(&self, _: usize, node: &Node, at: usize) -> u32 {
-        let apart = (Vector::<L>::load(&node.center, at) - Vector::splat(self.center)).abs();
-        let reach = Vector::<L>::load(&node.half, at) + Vector::splat(self.half);
-        L::bits(apart.x.le(reach.x) & apart.y.le(reach.y) & apart.z.le(reach.z))
+    fn meets<L: Lanes>(&self, _: usize, _: usize, node: &Node, at: usize) -> u32 {
+        self.overlaps::<L>(node, at, None)
     }
 }
 
@@ -117,10 +128,10 @@ impl BoxTree {
             let (entries, queue, leaves) = (&level[..len], &mut next[..], &mut leaves[..]);
             len = 0;
             for &entry in entries {
-                let (number, node) = split(entry);
-                let node = &nodes[node];
+                let (number, index) = split(entry);
+                let node = &nodes[index];
                 for at in L::steps(ROW) {
-                    let met = probe.meets::<L>(number, node, at);
+                    let met = probe.meets::<L>(number, index, node, at);
                     let children = L::load_ints(&node.children[at..]).xor(L::splat_int(number as u32));
                     len += children.append_ints(met & node.inner >> at, &mut queue[len..len + L::WIDTH]);
                     found += children.append_ints(met & node.leaves >> at, &mut leaves[found..found + L::WIDTH]);
@@ -138,7 +149,7 @@ impl BoxTree {
 
     /// The leaves that overlap the query, level by level.
     #[inline(always)]
-    pub fn overlapping<'a, L: Lanes>(&self, query: &Query, walk: &'a mut Walk) -> &'a [u32] {
+    pub fn overlapping<'a, L: Lanes>(&self, query: &impl Probe, walk: &'a mut Walk) -> &'a [u32] {
         let (leaves, len) = self.walk::<L>(query, 1, usize::MAX, walk).unwrap_or_default();
         leaves[..len].iter_mut().for_each(|leaf| *leaf >>= CHILD_SHIFT);
         &leaves[..len]

@@ -40,7 +40,7 @@ impl Segments {
 
 impl Probe for Segments {
     #[inline(always)]
-    fn meets<L: Lanes>(&self, number: usize, node: &Node, at: usize) -> u32 {
+    fn meets<L: Lanes>(&self, number: usize, _: usize, node: &Node, at: usize) -> u32 {
         let (mut enter, mut leave) = (L::splat(0.0), L::splat(1.0));
         for (axis, [inverses, sizes, starts]) in self.terms.iter().enumerate() {
             let middle =

@@ -122,8 +122,8 @@ impl<T> Drop for Writer<'_, T> {
     fn drop(&mut self) {
         let Shelf { pages, taken, .. } = &mut *self.shelf();
         if pages.len() <= *taken {
-            let size = pages.last().map_or(0, Vec::capacity);
-            pages.resize_with(*taken + (*taken).min(2), || Vec::with_capacity(size));
+            let size = pages.last().map_or(PAGE_BYTES / size_of::<T>(), Vec::capacity);
+            pages.resize_with(*taken + 2, || Vec::with_capacity(size));
         }
         pages.truncate(*taken + 8);
     }

@@ -18,8 +18,18 @@ pub(super) fn surfaces(occluder: &Occluder, up: Axis, index: Option<usize>) -> R
         }
     }
 
+    // These errors give the row within the shape, so the occluder is named beside the value.
+    shape_surfaces(occluder.shape(), up, heights).map_err(|mut error| {
+        if let (Error::BadValue { value, .. }, Some(index)) = (&mut error, index) {
+            *value += &format!(" in occluder {index}");
+        }
+        error
+    })
+}
+
+fn shape_surfaces(shape: &Shape, up: Axis, heights: Option<[f32; 2]>) -> Result<Vec<Surface>, Error> {
     let mut surfaces = Vec::new();
-    match occluder.shape() {
+    match shape {
         Shape::Mesh { vertices, triangles } => {
             each("occluder.vertices", vertices.iter().copied(), &Position)?;
             if let Some(row) =

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::Subjects;
 use super::rays::{BLOCKED, Rays, Span};
 use super::subjects::{Capsules, upright};
-use crate::base::Axis;
+use crate::base::{Axis, Scratch};
 use crate::index::{BATCH, Query, Walk, split};
 use crate::input::{Observer, Targets};
 use crate::lanes::{Lanes, ROW, Vector, make_room, ones};
@@ -42,12 +42,11 @@ impl Bodies {
             #[inline(always)]
             || {
                 // No later stage reads the offsets, so they can be turned upright like the capsules.
-                let [x, y, z] = std::mem::take(&mut rays.offsets);
-                rays.offsets = match crowd.up {
-                    Axis::X => [y, z, x],
-                    Axis::Y => [x, z, y],
-                    Axis::Z => [x, y, z],
-                };
+                match crowd.up {
+                    Axis::X => rays.offsets.rotate_left(1),
+                    Axis::Y => rays.offsets.swap(1, 2),
+                    Axis::Z => (),
+                }
                 let (eye, span) = (upright(crowd.up, observer.cone.eye.into()), rays.begin::<L>());
 
                 // There are about as many bodies as rays.
@@ -124,11 +123,11 @@ fn cuts<L: Lanes>(capsules: &Capsules, at: usize, eye: Vec3, offset: Vec3, longe
 #[derive(Debug, Default)]
 struct Balls {
     len: usize,
-    centers: [Vec<f32>; 3],
+    centers: [Scratch<f32>; 3],
     /// The distance to the centre, and the length of the tangents: both rounded up.
-    distances: Vec<f32>,
-    tangents: Vec<f32>,
-    owners: Vec<u32>,
+    distances: Scratch<f32>,
+    tangents: Scratch<f32>,
+    owners: Scratch<u32>,
 }
 
 impl Balls {

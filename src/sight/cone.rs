@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::Subjects;
 use super::rays::Rays;
-use crate::base::{EXTENT, wide};
+use crate::base::{EXTENT, Scratch, wide};
 use crate::input::Observer;
 use crate::lanes::{Lanes, ROW, Vector, make_room, ones};
 use crate::rules::{AT_EYE, Cone, Fov};
@@ -26,21 +26,18 @@ pub(super) struct Lens {
     /// Of half the field of view.
     pub sin: f32,
     pub cos: f32,
-    /// How far the most conspicuous target is seen.
-    pub reach: f32,
 }
 
 impl Lens {
     #[inline(always)]
-    pub fn new(cone: &Cone, (sin, cos): (f64, f64), highest_factor: f32) -> Self {
-        let (forward, reach) = (wide(cone.forward).normalize().as_vec3(), cone.range_for(highest_factor).min(FAR));
-        Self { forward, sin: sin as f32, cos: cos as f32, reach }
+    pub fn new(cone: &Cone, (sin, cos): (f64, f64)) -> Self {
+        Self { forward: wide(cone.forward).normalize().as_vec3(), sin: sin as f32, cos: cos as f32 }
     }
 }
 
 /// For each block tested, a bit for each point that may be inside, and one for each that surely is.
 #[derive(Debug, Default)]
-pub(super) struct Verdicts(Vec<[u16; 2]>);
+pub(super) struct Verdicts(Scratch<[u16; 2]>);
 
 impl Verdicts {
     /// Fills `rays` with the points of these blocks that are in an observer's cone, with their offsets if asked.

@@ -4,6 +4,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use glam::Vec3;
 use wide::f32x16;
 
+use crate::base::Scratch;
 use crate::index::Segments;
 use crate::lanes::{Lanes, ROW, Vector};
 
@@ -18,9 +19,9 @@ pub(super) const BLOCKED: f32 = f32::MAX;
 pub(super) struct Rays {
     pub len: usize,
     /// See [`Columns`]. They are held in a type that starts them on a cache line.
-    points: Vec<f32x16>,
-    pub offsets: [Vec<f32x16>; 3],
-    depths: Vec<f32x16>,
+    points: Scratch<f32x16>,
+    pub offsets: [Scratch<f32x16>; 3],
+    depths: Scratch<f32x16>,
 }
 
 /// The columns of [`Rays`], cut to one length so that a loop over them checks its bounds once.

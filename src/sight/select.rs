@@ -1,6 +1,7 @@
 //! From the points that an observer and its shared eyes see to its list of targets.
 
 use super::Subjects;
+use crate::base::Scratch;
 use crate::input::{Observer, Order, Sight};
 use crate::rules::distance;
 
@@ -14,12 +15,12 @@ struct Sighting {
 
 #[derive(Debug, Default)]
 pub(super) struct Selection {
-    points: Vec<u32>,
-    sightings: Vec<Sighting>,
+    points: Scratch<u32>,
+    sightings: Scratch<Sighting>,
     /// Where a point or a target is in its list. An entry counts only if the list agrees, so it is never cleared.
-    places: Vec<u32>,
+    places: Scratch<u32>,
     /// The list as it is stored: the targets, then with details their distances and their exposures.
-    list: Vec<u32>,
+    list: Scratch<u32>,
 }
 
 impl Selection {

@@ -1,6 +1,7 @@
 //! Occlusion by a few surfaces: each casts its shadow once, and whole rows of rays are tested against it.
 
 use super::rays::Rays;
+use crate::base::Scratch;
 use crate::index::split;
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 use crate::scene::Obstacles;
@@ -13,9 +14,9 @@ const MANY_ROWS: usize = 4;
 pub(super) struct Shader {
     shadows: ShadowRows,
     /// The centres and half sizes of the boxes round the rays' ends, a row of rays in each lane.
-    boxes: Vec<[[Row; 3]; 2]>,
+    boxes: Scratch<[[Row; 3]; 2]>,
     /// The tests to run: where a row of rays starts, plus a shadow's lane.
-    tests: Vec<u32>,
+    tests: Scratch<u32>,
 }
 
 impl Shader {

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use crate::base::{Aabb, Axis, NOBODY, parallel};
-use crate::index::{BlockTree, Cloud};
+use crate::index::{BlockTree, Cloud, split};
 use crate::input::Targets;
-use crate::lanes::{ROW, Row};
+use crate::lanes::{ROW, Row, ones};
 
 /// What a block's points have from their targets.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,10 @@ pub(crate) struct Subjects {
     pub(super) points: BlockTree,
     /// For each block of points; empty unless a target or an observer needs them.
     pub(super) traits: Vec<Traits>,
-    pub(super) highest_factor: f32,
+    /// The highest range factor, or 1 if that is more, in each block and under each child of each node. They are
+    /// empty without traits.
+    pub(super) block_factors: Vec<f32>,
+    pub(super) node_factors: Vec<Row>,
     /// How many points each target has; empty unless they were given.
     pub(super) point_counts: Vec<u32>,
     /// The targets' positions, where they differ from the points.
@@ -56,8 +59,7 @@ impl Subjects {
                 traits.range_factor[lane] = targets.range_factor(owner);
             }
         });
-        let factors = self.traits.iter().flat_map(|traits| traits.range_factor.0);
-        self.highest_factor = factors.reduce(f32::max).unwrap_or(1.0);
+        self.fit_factors();
 
         self.point_counts.clear();
         if targets.has_points() {
@@ -66,6 +68,21 @@ impl Subjects {
         }
         if targets.has_bodies() {
             self.index_bodies(targets, up);
+        }
+    }
+
+    fn fit_factors(&mut self) {
+        let Self { traits, points, block_factors, node_factors, .. } = self;
+        let highest = |factors: &Row| factors.iter().copied().fold(1.0, f32::max);
+        block_factors.resize(traits.len(), 1.0);
+        parallel::update(block_factors, ROW, |block, factor| *factor = highest(&traits[block].range_factor));
+        node_factors.clear();
+        // A node comes after its children.
+        for node in points.tree.nodes.iter().filter(|_| !traits.is_empty()) {
+            let mut factors = Row::default();
+            ones(node.leaves).for_each(|lane| factors[lane] = block_factors[split(node.children[lane]).1]);
+            ones(node.inner).for_each(|lane| factors[lane] = highest(&node_factors[split(node.children[lane]).1]));
+            node_factors.push(factors);
         }
     }
 

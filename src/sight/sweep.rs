@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Subjects;
 use super::bodies::{Bodies, Crowd};
-use super::cone::{Lens, Verdicts};
+use super::cone::{FAR, Lens, Verdicts};
 use super::neighbourhood::Neighbourhood;
 use super::rays::Rays;
 use super::select::Selection;
@@ -145,10 +145,10 @@ impl Looker {
                     if observer.cone.fov != fov {
                         (fov, half_angle) = (observer.cone.fov, observer.cone.fov.half_sin_cos());
                     }
-                    *lens = Lens::new(&observer.cone, half_angle, subjects.highest_factor);
-                    reach = if observer.enabled && lens.reach > reach { lens.reach } else { reach };
+                    *lens = Lens::new(&observer.cone, half_angle);
+                    reach = if observer.enabled && observer.cone.range > reach { observer.cone.range } else { reach };
                 }
-                neighbourhood.gather::<L>(subjects, block.bounds(), reach);
+                neighbourhood.gather::<L>(subjects, block.bounds(), reach.min(FAR));
                 for ((observer, lens), touched) in group.iter().zip(&*lenses).zip(touched) {
                     *touched = neighbourhood.cull::<L>(&observer.cone, lens);
                 }

@@ -1,6 +1,7 @@
 //! Occlusion by many surfaces: each ray goes down the tree, unless the surface that last blocked it still does.
 
 use super::rays::{DOUBT, Rays};
+use crate::base::Scratch;
 use crate::index::{BATCH, CHILD_SHIFT, split};
 use crate::lanes::{Lanes, Row, Vector, ones};
 use crate::scene::shadow::{Light, Shadows};
@@ -16,9 +17,9 @@ const GUESSES: usize = 1 << 14;
 #[derive(Debug, Default)]
 pub(super) struct Tracing {
     /// By point, the piece that last hid it: from this observer if it has a hint, else from a neighbour.
-    guesses: Vec<u32>,
+    guesses: Scratch<u32>,
     /// What hid points from the latest observer.
-    pub hints: Vec<Hint>,
+    pub hints: Scratch<Hint>,
     batch: Batch,
 }
 

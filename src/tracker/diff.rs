@@ -2,7 +2,7 @@
 
 use super::roster::Roster;
 use super::{Awareness, EventKind};
-use crate::base::NOBODY;
+use crate::base::{NOBODY, Scratch};
 use crate::results::{Lists, Sightings};
 
 /// A target that is out of sight but not yet forgotten, as it was when last seen.
@@ -28,6 +28,13 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
+    /// Takes on as much memory as `other` has, so that the second tick allocates no more than the third.
+    pub fn reserve_like(&mut self, other: &Self) {
+        self.seen.reserve_like(&other.seen);
+        self.memories.reserve_like(&other.memories);
+        self.positions.resize(other.positions.len(), [0.0; 3]);
+    }
+
     /// The targets that an observer has in sight, and its awareness of them if that is tracked.
     #[inline]
     pub fn seen(&self, observer: usize) -> (&[u32], &[f32]) {
@@ -53,20 +60,20 @@ pub(super) struct Tick<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Differ {
     /// For each target, the last stamp that it got. Each observer takes two new ones: seen before, and seen now.
-    stamps: Vec<u16>,
+    stamps: Scratch<u16>,
     stamp: u16,
     /// For each target, the current observer's awareness of it before this tick.
-    prior: Vec<f32>,
+    prior: Scratch<f32>,
     /// The targets that were gained, and the places in the last list of those that were lost.
-    gained: Vec<u32>,
-    lost: Vec<u32>,
-    moved: Vec<u32>,
+    gained: Scratch<u32>,
+    lost: Scratch<u32>,
+    moved: Scratch<u32>,
     /// The targets that only the hold cone keeps in sight, and their places in its list.
-    pub held: Vec<u32>,
-    held_places: Vec<usize>,
-    pub levels: Vec<f32>,
-    pub memories: Vec<Memory>,
-    pub events: Vec<(EventKind, u64)>,
+    pub held: Scratch<u32>,
+    held_places: Scratch<usize>,
+    pub levels: Scratch<f32>,
+    pub memories: Scratch<Memory>,
+    pub events: Scratch<(EventKind, u64)>,
 }
 
 impl Differ {
@@ -123,7 +130,7 @@ impl Differ {
             }
         }
         find_stamped(stamps, last, before, last.len() + gained.len() - now.len() - held.len(), lost);
-        for &place in &*lost {
+        for &place in lost.iter() {
             let (last_row, awareness) =
                 (seen_last[place as usize], levels_last.get(place as usize).map_or(0.0, |&l| l));
             let (id, position) = (targets.last_ids()[last_row as usize], tick.last.positions[last_row as usize]);
@@ -164,7 +171,6 @@ impl Differ {
 #[inline(never)]
 fn tick_off(stamps: &mut [u16], [last, now]: [&[u32]; 2], [before, after]: [u16; 2], gained: &mut Vec<u32>) {
     gained.clear();
-    gained.reserve(2 * now.len());
     let (rows, rest) = last.as_chunks::<4>();
     rows.iter().for_each(|row| row.iter().for_each(|&target| stamps[target as usize] = before));
     rest.iter().for_each(|&target| stamps[target as usize] = before);
@@ -178,7 +184,6 @@ fn tick_off(stamps: &mut [u16], [last, now]: [&[u32]; 2], [before, after]: [u16;
 #[inline(never)]
 fn find_stamped(stamps: &[u16], list: &[u32], stamp: u16, count: usize, places: &mut Vec<u32>) {
     places.clear();
-    places.reserve(2 * list.len());
     let stamped = list.iter().zip(0..).filter(|&(&target, _)| stamps[target as usize] == stamp);
     places.extend(stamped.map(|(_, place)| place).take(count));
 }

@@ -102,6 +102,7 @@ impl Tracker {
             self.spare.positions.resize(targets, [0.0; 3]);
             parallel::update(&mut self.spare.positions, 1, |row, position| *position = sight.targets.position.get(row));
             std::mem::swap(&mut self.known, &mut self.spare);
+            self.spare.reserve_like(&self.known);
             self.observers.advance();
             self.targets.advance();
             Ok(())
