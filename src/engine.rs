@@ -154,7 +154,7 @@ impl Engine {
             let (quota, writer) = (Quota::new(pair_limit), hearings.lists.rewrite(listeners.len()));
             self.ears.run(ears.blocks.len(), |ear, tasks| {
                 let (mut pen, mut tab) = (writer.pen(), quota.tab());
-                dispatch!(backend, L => ear.sweep::<L>(&sweep, tasks, |row, noises, strengths| {
+                dispatch!(backend, L => ear.sweep::<L>(&sweep, tasks, |row| writer.prefetch(row), |row, noises, strengths| {
                     pen.write(row, [noises, bytemuck::cast_slice(strengths)]);
                     tab.add(noises.len())
                 }));

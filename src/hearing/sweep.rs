@@ -46,10 +46,12 @@ pub(crate) struct Ear {
 
 impl Ear {
     /// Hands `report` each listener's index, noises and strengths, until the tasks run out or it returns false.
+    /// `expect` is told of each a little earlier.
     pub fn sweep<L: Lanes>(
         &mut self,
         sweep: &Sweep,
         tasks: &Tasks,
+        expect: impl Fn(usize),
         mut report: impl FnMut(usize, &[u32], &[f32]) -> bool,
     ) {
         L::enter(
@@ -58,6 +60,10 @@ impl Ear {
                 let muffles = sweep.obstacles.iter().any(|obstacles| obstacles.muffles);
                 let mut watch = Stopwatch::new(sweep.timed);
                 for task in tasks.iter() {
+                    if let Some(next) = sweep.ears.blocks.get(task + 1) {
+                        sweep.listeners.radius.prefetch(&*next.index);
+                        next.index.iter().for_each(|&row| expect(row as usize));
+                    }
                     let (group, mut radii) = (&sweep.ears.blocks[task], [0.0; ROW]);
                     group.members().for_each(|(lane, row)| radii[lane] = sweep.listeners.radius.get(row as usize));
                     let nearby = self.gather::<L>(sweep, group.bounds(), radii.into_iter().fold(0.0, f32::max));

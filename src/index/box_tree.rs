@@ -8,6 +8,9 @@ use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 /// A child's index is stored this far up, which leaves the low bits for the ray that visits it.
 pub(crate) const CHILD_SHIFT: u32 = 6;
 
+/// The most probes in a walk: their numbers must fit under a child's index.
+pub(crate) const BATCH: usize = 1 << CHILD_SHIFT;
+
 /// A box to search in, rounded outwards.
 #[derive(Clone, Copy)]
 pub(crate) struct Query {
@@ -55,10 +58,12 @@ impl Node {
     }
 }
 
-/// The root is the last node. What a leaf's index means is up to the tree's owner.
+/// What a leaf's index means is up to the tree's owner.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BoxTree {
     pub nodes: Vec<Node>,
+    /// The nodes that a walk starts from: the root, or every node of a flat list.
+    pub roots: std::ops::Range<u32>,
 }
 
 /// Scratch for a walk down a tree.
@@ -66,6 +71,8 @@ pub(crate) struct BoxTree {
 pub(crate) struct Walk {
     levels: [Scratch<u32>; 2],
     leaves: Scratch<u32>,
+    /// For each entry of a level, a bit for each box that it meets.
+    met: Scratch<u16>,
 }
 
 /// What walks down a tree: a box, or one of a batch of rays.
@@ -101,6 +108,11 @@ pub(crate) fn split(entry: u32) -> (usize, usize) {
 }
 
 impl BoxTree {
+    /// Makes the last node the root.
+    pub fn root_at_end(&mut self) {
+        self.roots = self.nodes.len().saturating_sub(1) as u32..self.nodes.len() as u32;
+    }
+
     /// Sends `count` probes down the tree, and returns an [entry](split) for each leaf that each meets, with a row of
     /// zeros after them. Gives up once more than `most` nodes or leaves are in hand.
     ///
@@ -114,27 +126,39 @@ impl BoxTree {
         most: usize,
         walk: &'a mut Walk,
     ) -> Option<(&'a mut [u32], usize)> {
-        let Walk { levels: [level, next], leaves } = walk;
+        let Walk { levels: [level, next], leaves, met } = walk;
         let (mut level, mut next, nodes) = (level, next, &self.nodes[..]);
-        let (mut len, mut found) = (if nodes.is_empty() { 0 } else { count }, 0);
-        make_room(level, len);
-        level[..len]
-            .iter_mut()
-            .zip(0..)
-            .for_each(|(entry, number)| *entry = (nodes.len() as u32 - 1) << CHILD_SHIFT | number);
+        let (mut len, mut found) = (0, 0);
+        make_room(level, self.roots.len() * BATCH);
+        for root in self.roots.clone() {
+            for at in L::steps(count) {
+                let entries = L::count_from(at).xor(L::splat_int(root << CHILD_SHIFT));
+                entries.store(bytemuck::cast_slice_mut(&mut level[len + at..]));
+            }
+            len += count;
+        }
         while len > 0 {
+            make_room(met, len);
             make_room(next, len * ROW);
             make_room(leaves, found + len * ROW);
-            let (entries, queue, leaves) = (&level[..len], &mut next[..], &mut leaves[..]);
+            let (entries, met, queue, leaves) = (&level[..len], &mut met[..len], &mut next[..], &mut leaves[..]);
+            // Testing and packing are loops of their own: the processor overlaps more rounds of a short loop.
+            for (&entry, met) in entries.iter().zip(&mut *met) {
+                let ((number, index), mut bits) = (split(entry), 0);
+                for at in L::steps(ROW) {
+                    bits |= probe.meets::<L>(number, index, &nodes[index], at) << at;
+                }
+                *met = bits as u16;
+            }
             len = 0;
-            for &entry in entries {
+            for (&entry, &mut met) in entries.iter().zip(met) {
                 let (number, index) = split(entry);
                 let node = &nodes[index];
+                let (inner, outer) = (u32::from(met) & node.inner, u32::from(met) & node.leaves);
                 for at in L::steps(ROW) {
-                    let met = probe.meets::<L>(number, index, node, at);
                     let children = L::load_ints(&node.children[at..]).xor(L::splat_int(number as u32));
-                    len += children.append_ints(met & node.inner >> at, &mut queue[len..len + L::WIDTH]);
-                    found += children.append_ints(met & node.leaves >> at, &mut leaves[found..found + L::WIDTH]);
+                    len += children.append_ints(inner >> at & L::filled(ROW), &mut queue[len..len + L::WIDTH]);
+                    found += children.append_ints(outer >> at & L::filled(ROW), &mut leaves[found..found + L::WIDTH]);
                 }
             }
             if len + found > most {

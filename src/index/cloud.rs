@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::pack::{Item, pack};
-use super::{BoxTree, Node};
+use super::{BoxTree, Node, split};
 use crate::base::{Aabb, NOBODY, parallel};
 use crate::input::Points;
 use crate::lanes::{ROW, Row};
@@ -103,7 +103,7 @@ pub(crate) struct BlockTree {
 impl BlockTree {
     /// Fits the tree to `blocks` blocks with the given bounds.
     pub fn fit(&mut self, blocks: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) {
-        let Self { tree: BoxTree { nodes }, balls, bounds } = self;
+        let Self { tree: BoxTree { nodes, .. }, balls, bounds } = self;
         bounds.resize(blocks, Aabb::EMPTY);
         balls.resize(blocks, Vec4::ZERO);
         parallel::update(bounds, ROW, |block, bounds| *bounds = bounds_of(block));
@@ -129,5 +129,25 @@ impl BlockTree {
             children = parents;
         }
         nodes.truncate(children.end - blocks);
+        self.tree.root_at_end();
+    }
+
+    /// Makes `list` a flat tree of the blocks of these entries.
+    #[inline]
+    pub fn shortlist(&self, entries: &[u32], list: &mut BoxTree) {
+        list.roots = 0..entries.len().div_ceil(ROW) as u32;
+        list.nodes.resize_with(list.nodes.len().max(list.roots.len()).max(4), Node::default);
+        for (entries, node) in entries.chunks(ROW).zip(&mut list.nodes) {
+            node.leaves = (1 << entries.len()) - 1;
+            for (lane, &entry) in entries.iter().enumerate() {
+                let block = split(entry).1;
+                let parent = &self.tree.nodes[block / ROW];
+                for axis in 0..3 {
+                    node.center[axis][lane] = parent.center[axis][block % ROW];
+                    node.half[axis][lane] = parent.half[axis][block % ROW];
+                }
+                node.children[lane] = entry;
+            }
+        }
     }
 }

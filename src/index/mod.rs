@@ -5,6 +5,6 @@ mod cloud;
 mod pack;
 mod segments;
 
-pub(crate) use box_tree::{BoxTree, CHILD_SHIFT, Node, Probe, Query, Walk, split};
+pub(crate) use box_tree::{BATCH, BoxTree, CHILD_SHIFT, Node, Probe, Query, Walk, split};
 pub(crate) use cloud::{Block, BlockTree, Cloud};
-pub(crate) use segments::{BATCH, Segments};
+pub(crate) use segments::Segments;

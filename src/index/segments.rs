@@ -2,11 +2,8 @@
 
 use glam::Vec3;
 
-use super::{CHILD_SHIFT, Node, Probe};
+use super::{BATCH, Node, Probe};
 use crate::lanes::{Lanes, Vector};
-
-/// The most segments in a batch: their numbers must fit under a child's index.
-pub(crate) const BATCH: usize = 1 << CHILD_SHIFT;
 
 /// Covers the rounding of where a segment enters and leaves a box, as shares of its length.
 const SLACK: f32 = 2e-6;

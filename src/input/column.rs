@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
+use crate::lanes::prefetch;
 use crate::rules::Fov;
 
 /// One value for each row, borrowed from wherever the host keeps them.
@@ -61,6 +62,14 @@ impl<'a, T: Copy> Column<'a, T> {
             Source::Slice(values) => values[row],
             Source::Converted(_, values) => values.convert(row),
             Source::Function(_, value) => value(row),
+        }
+    }
+
+    /// Gets ready to read these rows.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, rows: &[u32]) {
+        if let Source::Slice(values) = self.0 {
+            rows.iter().for_each(|&row| prefetch(values.get(row as usize)));
         }
     }
 

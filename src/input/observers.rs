@@ -160,6 +160,17 @@ impl<'a> Observers<'a> {
         self.enabled.map_or(Ok(()), |enabled| check::length("observers.enabled", &enabled, rows))
     }
 
+    /// Gets ready to read these rows.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, rows: &[u32]) {
+        match &self.forward {
+            Points::Plane(forward) => forward.prefetch(rows),
+            Points::Space(forward) => forward.prefetch(rows),
+        }
+        self.fov.prefetch(rows);
+        self.range.prefetch(rows);
+    }
+
     /// Reads these rows into observers that have their eyes, and the defaults for the rest.
     #[inline(always)]
     pub(crate) fn read(&self, rows: &[u32], observers: &mut [Observer]) {

@@ -6,6 +6,8 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::lanes::prefetch;
+
 /// The smallest page. Later ones grow with the lists, since the system hands out large blocks faster.
 const PAGE_BYTES: usize = 1 << 16;
 
@@ -65,7 +67,13 @@ impl<T: Copy> Lists<T> {
         }
     }
 
-    /// The same, with an empty list for a row that is not there.
+    /// Gets ready to read a row.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        prefetch(self.spans.get(row));
+    }
+
+    /// A row's list, or an empty one if there is no such row.
     #[inline]
     pub fn get_or_empty(&self, row: usize) -> &[T] {
         if row < self.rows() { self.get(row) } else { &[] }
@@ -110,6 +118,12 @@ impl<'a, T> Writer<'a, T> {
     pub fn pen(&self) -> Pen<'_, 'a, T> {
         self.shelf().pens += 1;
         Pen { writer: self, page: Vec::new(), number: None }
+    }
+
+    /// Gets ready to write a row.
+    #[inline]
+    pub fn prefetch(&self, row: usize) {
+        prefetch(self.spans.get(row));
     }
 
     fn shelf(&self) -> MutexGuard<'_, Shelf<'a, T>> {

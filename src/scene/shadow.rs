@@ -13,6 +13,9 @@ use crate::rules::Facet;
 const EDGE_ERROR: f32 = 10.0 * f32::EPSILON;
 const PLANE_ERROR: f32 = 5.0 * f32::EPSILON;
 
+/// A depth above this is surely blocked, and one below its negative surely clear.
+pub(crate) const DOUBT: f32 = 1.0;
+
 /// A facet on one cache line, as [`Shadows::cast`] reads it.
 pub(super) fn record(facet: &Facet, layers: u32) -> Row {
     let vectors = [facet.corner, facet.edges[0], facet.edges[1], facet.normal].map(|v| v.as_vec3().to_array());

@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::Subjects;
-use super::rays::Rays;
+use super::rays::{Marks, Rays};
 use crate::base::{EXTENT, Scratch, wide};
 use crate::input::Observer;
 use crate::lanes::{Lanes, ROW, Vector, make_room, ones};
@@ -35,9 +35,9 @@ impl Lens {
     }
 }
 
-/// For each block tested, a bit for each point that may be inside, and one for each that surely is.
+/// For each block tested, the points that are inside.
 #[derive(Debug, Default)]
-pub(super) struct Verdicts(Scratch<[u16; 2]>);
+pub(super) struct Verdicts(Scratch<Marks>);
 
 impl Verdicts {
     /// Fills `rays` with the points of these blocks that are in an observer's cone, with their offsets if asked.
@@ -65,7 +65,7 @@ impl Verdicts {
 
                 rays.make_room(blocks.len() * ROW);
                 let (mut out, mut len, cloud) = (rays.columns(blocks.len() * ROW), 0, &subjects.cloud.blocks[..]);
-                for (&block, &mut [inside, _]) in blocks.iter().zip(verdicts) {
+                for (&block, &mut Marks { maybe: inside, .. }) in blocks.iter().zip(verdicts) {
                     let block = &cloud[block as usize];
                     for at in L::steps(ROW) {
                         let inside = u32::from(inside) >> at & L::filled(ROW);
@@ -94,7 +94,7 @@ fn test<L: Lanes, const TRAITS: bool>(
     blocks: &[u32],
     observer: &Observer,
     lens: &Lens,
-    verdicts: &mut [[u16; 2]],
+    verdicts: &mut [Marks],
 ) -> bool {
     let (cone, cloud, identity) = (&observer.cone, &subjects.cloud.blocks[..], L::splat_int(observer.identity));
     let (eye, forward) = (Vector::<L>::splat(cone.eye), Vector::<L>::splat(lens.forward));
@@ -106,7 +106,7 @@ fn test<L: Lanes, const TRAITS: bool>(
 
     let mut doubts = 0;
     for (&index, verdict) in blocks.iter().zip(verdicts) {
-        let (block, mut maybe_bits, mut sure_bits) = (&cloud[index as usize], 0, 0);
+        let (block, mut inside) = (&cloud[index as usize], Marks::default());
         for at in L::steps(ROW) {
             let offset = Vector::load(&block.position, at) - eye;
             let (squared, along) = (offset.dot(offset), offset.dot(forward));
@@ -125,11 +125,11 @@ fn test<L: Lanes, const TRAITS: bool>(
                     range = Bound::squared(L::select(L::splat(0.0).lt(factor), scaled, factor));
                 }
             }
-            maybe_bits |= L::bits(maybe & squared.le(range.upper) & owners.differs(identity)) << at;
-            sure_bits |= L::bits(surely & squared.lt(range.lower) & near.upper.lt(squared)) << at;
+            let maybe = L::bits(maybe & squared.le(range.upper) & owners.differs(identity));
+            inside.add(at, maybe, L::bits(surely & squared.lt(range.lower) & near.upper.lt(squared)));
         }
-        *verdict = [maybe_bits as u16, sure_bits as u16];
-        doubts |= maybe_bits & !sure_bits;
+        *verdict = inside;
+        doubts |= inside.doubts();
     }
     doubts != 0
 }
@@ -152,12 +152,12 @@ impl<L: Lanes> Bound<L> {
 /// Takes out the doubtful points that the scalar rule puts outside the cone.
 #[cold]
 #[inline(never)]
-fn settle_doubts(subjects: &Subjects, blocks: &[u32], cone: &Cone, verdicts: &mut [[u16; 2]]) {
-    for (&index, [inside, surely]) in blocks.iter().zip(verdicts) {
-        for lane in ones(*inside & !*surely) {
+fn settle_doubts(subjects: &Subjects, blocks: &[u32], cone: &Cone, verdicts: &mut [Marks]) {
+    for (&index, inside) in blocks.iter().zip(verdicts) {
+        for lane in ones(inside.doubts()) {
             let factor = subjects.traits.get(index as usize).map_or(1.0, |traits| traits.range_factor[lane]);
             if cone.miss(subjects.cloud.blocks[index as usize].at(lane), factor).is_some() {
-                *inside ^= 1 << lane;
+                inside.maybe ^= 1 << lane;
             }
         }
     }

@@ -5,6 +5,7 @@ mod cone;
 mod neighbourhood;
 mod passes;
 mod rays;
+mod rings;
 mod select;
 mod shade;
 mod subjects;

@@ -7,7 +7,7 @@ use super::trace::Hint;
 use crate::base::parallel::Workers;
 use crate::base::{Error, Grouped};
 use crate::input::Sight;
-use crate::lanes::{ROW, dispatch};
+use crate::lanes::{ROW, dispatch, prefetch};
 use crate::results::{Lists, Quota, Stats};
 
 /// Where a sweep's lists go.
@@ -73,14 +73,14 @@ fn sweep(sweep: &Sweep, lookers: &mut Workers<Looker>, output: Output) -> Result
             let writer = lists.rewrite(rows);
             lookers.run(rows.div_ceil(ROW), |looker, tasks| {
                 let (mut pen, mut tab) = (writer.pen(), quota.tab());
-                dispatch!(backend, L => looker.sweep::<L>(sweep, tasks, |row, list| {
+                dispatch!(backend, L => looker.sweep::<L>(sweep, tasks, |row| writer.prefetch(row), |row, list| {
                     pen.write(row, [list]);
                     tab.add(if columns == 1 { list.len() } else { list.len() / columns })
                 }));
             });
         }
         Output::Counts(counts) => lookers.run(rows.div_ceil(ROW), |looker, tasks| {
-            dispatch!(backend, L => looker.sweep::<L>(sweep, tasks, |row, list| {
+            dispatch!(backend, L => looker.sweep::<L>(sweep, tasks, |row| prefetch(counts.get(row)), |row, list| {
                 counts[row].store(list.len() as u32, Relaxed);
                 true
             }));

@@ -8,12 +8,26 @@ use crate::base::Scratch;
 use crate::index::Segments;
 use crate::lanes::{Lanes, ROW, Vector};
 
-/// A ray whose depth is above this is surely blocked, and below its negative surely clear.
-pub(super) const DOUBT: f32 = 1.0;
+/// For a row of lanes, a bit for each that may pass a test, and one for each that surely does.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Marks {
+    pub maybe: u16,
+    pub surely: u16,
+}
 
-/// The depth of a ray that nothing has come near, and of one that is known to be blocked.
-pub(super) const CLEAR: f32 = f32::MIN;
-pub(super) const BLOCKED: f32 = f32::MAX;
+impl Marks {
+    /// Marks lanes from `at` on.
+    #[inline(always)]
+    pub fn add(&mut self, at: usize, maybe: u32, surely: u32) {
+        self.maybe |= (maybe << at) as u16;
+        self.surely |= (surely << at) as u16;
+    }
+
+    #[inline(always)]
+    pub fn doubts(self) -> u16 {
+        self.maybe & !self.surely
+    }
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Rays {
@@ -21,7 +35,7 @@ pub(super) struct Rays {
     /// See [`Columns`]. They are held in a type that starts them on a cache line.
     points: Scratch<f32x16>,
     pub offsets: [Scratch<f32x16>; 3],
-    depths: Scratch<f32x16>,
+    blocked: Scratch<Marks>,
 }
 
 /// The columns of [`Rays`], cut to one length so that a loop over them checks its bounds once.
@@ -29,8 +43,8 @@ pub(super) struct Columns<'a> {
     /// The visibility point that each leads to, by its index and by its offset from the eye.
     pub points: &'a mut [u32],
     pub offsets: [&'a mut [f32]; 3],
-    /// How deep in the deepest shadow each has been found so far, in units of the rounding error.
-    pub depths: &'a mut [f32],
+    /// Which of each row of rays have been found blocked.
+    pub blocked: &'a mut [Marks],
 }
 
 impl Columns<'_> {
@@ -40,11 +54,6 @@ impl Columns<'_> {
         Vector { x: L::load(&x[at..end]), y: L::load(&y[at..end]), z: L::load(&z[at..end]) }
     }
 
-    #[inline(always)]
-    pub fn offset(&self, ray: usize) -> Vec3 {
-        Vec3::new(self.offsets[0][ray], self.offsets[1][ray], self.offsets[2][ray])
-    }
-
     /// Packs the offsets whose bit is set into the places from `at` on.
     #[inline(always)]
     pub fn pack_offsets<L: Lanes>(&mut self, at: usize, offset: Vector<L>, bits: u32) {
@@ -52,6 +61,14 @@ impl Columns<'_> {
         offset.x.pack(bits, &mut x[at..end]);
         offset.y.pack(bits, &mut y[at..end]);
         offset.z.pack(bits, &mut z[at..end]);
+    }
+
+    /// Marks `count` rays from `first` on, which starts a row, with a bit each.
+    #[inline(always)]
+    pub fn mark_batch(&mut self, first: usize, count: usize, maybe: u64, surely: u64) {
+        for (row, marks) in self.blocked[first / ROW..][..count.div_ceil(ROW)].iter_mut().enumerate() {
+            marks.add(0, (maybe >> (row * ROW)) as u32, (surely >> (row * ROW)) as u32);
+        }
     }
 }
 
@@ -66,9 +83,9 @@ impl Rays {
     #[inline(always)]
     pub fn make_room(&mut self, len: usize) {
         if self.points.len() * ROW < len + 2 * ROW {
-            for column in self.offsets.iter_mut().chain([&mut self.points, &mut self.depths]) {
-                column.resize(2 * len / ROW + ROW, f32x16::ZERO);
-            }
+            let rows = 2 * len / ROW + ROW;
+            self.offsets.iter_mut().chain([&mut self.points]).for_each(|column| column.resize(rows, f32x16::ZERO));
+            self.blocked.resize(rows, Marks::default());
         }
     }
 
@@ -87,21 +104,23 @@ impl Rays {
         }
         let [x, y, z] = &mut self.offsets;
         let offsets = [cut(x, len), cut(y, len), cut(z, len)];
-        Columns { points: cut(&mut self.points, len), offsets, depths: cut(&mut self.depths, len) }
+        Columns { points: cut(&mut self.points, len), offsets, blocked: &mut self.blocked }
     }
 
-    /// Readies the rays for the stages that may block them, and measures them.
+    /// Measures the rays, for a stage that may block them.
     #[inline(always)]
-    pub fn begin<L: Lanes>(&mut self) -> Span {
+    pub fn measure<L: Lanes>(&mut self) -> Span {
         let (len, zero) = (self.len, L::splat(0.0));
         let mut rays = self.columns(len);
-        // The lanes past the last ray hold junk: make it rays of no length.
-        rays.offsets.iter_mut().for_each(|offsets| offsets[len..].fill(0.0));
+        // The lanes past the last ray hold junk: make them copies of the last, which widens no box.
+        for offsets in &mut rays.offsets {
+            let last = offsets[len - 1];
+            offsets[len..].fill(last);
+        }
         let (mut min, mut max, mut longest) = (Vector::<L>::splat(Vec3::ZERO), Vector::splat(Vec3::ZERO), zero);
         for at in L::steps(len) {
             let offset = rays.load::<L>(at);
             (min, max, longest) = (min.min(offset), max.max(offset), longest.max(offset.dot(offset)));
-            L::splat(CLEAR).store(&mut rays.depths[at..]);
         }
         let min = Vec3::new(min.x.lowest(), min.y.lowest(), min.z.lowest());
         let max = Vec3::new(max.x.highest(), max.y.highest(), max.z.highest());
@@ -117,20 +136,21 @@ impl Rays {
         }
     }
 
-    /// Drops the surely blocked rays, keeping the order. Says whether any that is left is in doubt.
+    /// Drops the surely blocked rays, keeping the order, and clears every mark. The offsets are kept only if asked.
     #[inline(always)]
-    pub fn drop_blocked<L: Lanes>(&mut self) -> bool {
-        let (count, mut len, mut doubts) = (self.len, 0, 0);
+    pub fn drop_blocked<L: Lanes>(&mut self, with_offsets: bool) {
+        let (count, mut len) = (self.len, 0);
         let mut rays = self.columns(count);
-        for at in L::steps(count) {
-            let (depth, offset) = (L::load(&rays.depths[at..]), rays.load::<L>(at));
-            let kept = L::bits(depth.le(L::splat(DOUBT))) & L::filled(count - at);
-            doubts |= kept & L::bits(L::splat(-DOUBT).le(depth));
-            depth.pack(kept, &mut rays.depths[len..]);
-            rays.pack_offsets(len, offset, kept);
-            len += L::load_ints(&rays.points[at..]).append_ints(kept, &mut rays.points[len..]);
+        for row in 0..count.div_ceil(ROW) {
+            let clear = u32::from(!std::mem::take(&mut rays.blocked[row]).surely);
+            for at in L::steps(ROW) {
+                let (kept, at) = (clear >> at & L::filled(count.saturating_sub(row * ROW + at)), row * ROW + at);
+                if with_offsets {
+                    rays.pack_offsets(len, rays.load::<L>(at), kept);
+                }
+                len += L::load_ints(&rays.points[at..]).append_ints(kept, &mut rays.points[len..]);
+            }
         }
         self.len = len;
-        doubts != 0
     }
 }

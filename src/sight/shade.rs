@@ -5,7 +5,7 @@ use crate::base::Scratch;
 use crate::index::split;
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 use crate::scene::Obstacles;
-use crate::scene::shadow::{Light, ShadowRows, Shadows};
+use crate::scene::shadow::{DOUBT, Light, ShadowRows, Shadows};
 
 /// From this many rows of rays on, it pays to pass over those whose box a shadow misses.
 const MANY_ROWS: usize = 4;
@@ -20,7 +20,7 @@ pub(super) struct Shader {
 }
 
 impl Shader {
-    /// Deepens the rays' shadows by the pieces of the first `len` entries.
+    /// Marks the rays that the pieces of the first `len` entries block.
     pub fn shade<L: Lanes>(
         &mut self,
         obstacles: &Obstacles,
@@ -55,10 +55,10 @@ impl Shader {
                     }
                     for &test in &tests[..count] {
                         let (first, shadow) = (test as usize / ROW * ROW, self.shadows.splat::<L>(test as usize % ROW));
-                        for at in L::steps(ROW).map(|at| first + at) {
-                            let depth = shadow.depth(rays.load(at));
-                            let depths = &mut rays.depths[at..at + L::WIDTH];
-                            depth.max(L::load(depths)).store(depths);
+                        for at in L::steps(ROW) {
+                            let depth = shadow.depth(rays.load(first + at));
+                            let (maybe, surely) = (L::splat(-DOUBT).le(depth), L::splat(DOUBT).lt(depth));
+                            rays.blocked[first / ROW].add(at, L::bits(maybe), L::bits(surely));
                         }
                     }
                 }

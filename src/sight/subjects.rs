@@ -7,6 +7,9 @@ use crate::index::{BlockTree, Cloud, split};
 use crate::input::Targets;
 use crate::lanes::{ROW, Row, ones};
 
+/// More than the error of a gap between a ray and a spine, as a share of the sizes involved.
+pub(super) const BODY_ERROR: f32 = 2e-6;
+
 /// What a block's points have from their targets.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Traits {
@@ -20,7 +23,9 @@ pub(super) struct Traits {
 pub(super) struct Capsules {
     pub position: [Row; 3],
     pub spine: [Row; 2],
-    pub radius: Row,
+    /// The radius less and plus the error that the body's own size brings.
+    pub inner_radius: Row,
+    pub outer_radius: Row,
     pub owner: Row<u32>,
 }
 
@@ -37,6 +42,8 @@ pub(crate) struct Subjects {
     pub(super) node_factors: Vec<Row>,
     /// How many points each target has; empty unless they were given.
     pub(super) point_counts: Vec<u32>,
+    /// How far in plan a point is, at most, from its target's position.
+    pub(super) point_spread: f32,
     /// The targets' positions, where they differ from the points.
     body_cloud: Cloud,
     pub(super) bodies: BlockTree,
@@ -87,6 +94,16 @@ impl Subjects {
     }
 
     fn index_bodies(&mut self, targets: &Targets, up: Axis) {
+        let spread = |points: std::ops::Range<usize>| {
+            let offset = |point: usize| {
+                Vec3::from(self.cloud.positions[point])
+                    - Vec3::from(targets.position(targets.owner(point as u32) as usize))
+            };
+            points.map(|point| upright(up, offset(point)).truncate().length()).fold(0.0, f32::max)
+        };
+        let given = if targets.has_points() { self.cloud.positions.len() } else { 0 };
+        self.point_spread = parallel::reduce(0..given, &spread, &f32::max);
+
         let blocks = &self.cloud.or_pack(&targets.position, &mut self.body_cloud).blocks;
         self.capsules.resize_with(blocks.len(), Capsules::default);
         parallel::update(&mut self.capsules, 4 * ROW, |block, capsules| {
@@ -98,12 +115,14 @@ impl Subjects {
                 if body.radius > 0.0 {
                     (0..3).for_each(|axis| capsules.position[axis][lane] = position[axis]);
                     [capsules.spine[0][lane], capsules.spine[1][lane]] = body.spine;
-                    (capsules.radius[lane], capsules.owner[lane]) = (body.radius, target);
+                    let error = (body.spine[0].abs() + body.spine[1].abs() + body.radius) * BODY_ERROR;
+                    capsules.inner_radius[lane] = (body.radius - error).max(0.0);
+                    (capsules.outer_radius[lane], capsules.owner[lane]) = (body.radius + error, target);
                 }
             }
         });
         self.bodies.fit(blocks.len(), |block| {
-            let Capsules { position, spine, radius, owner } = &self.capsules[block];
+            let Capsules { position, spine, outer_radius: radius, owner, .. } = &self.capsules[block];
             let bodies = (0..ROW).filter(|&lane| owner[lane] != NOBODY).map(|lane| {
                 let [x, y, z] = position.each_ref().map(|row| row[lane]);
                 let spine = Aabb { min: Vec3::new(x, y, z + spine[0][lane]), max: Vec3::new(x, y, z + spine[1][lane]) };

@@ -77,12 +77,27 @@ pub(super) struct Looker {
 }
 
 impl Looker {
-    /// Hands `report` each observer's index and list, until the tasks run out or it returns false.
-    pub fn sweep<L: Lanes>(&mut self, sweep: &Sweep, tasks: &Tasks, mut report: impl FnMut(usize, &[u32]) -> bool) {
+    /// Hands `report` each observer's index and list, until the tasks run out or it returns false. `expect` is told
+    /// of each a little earlier.
+    pub fn sweep<L: Lanes>(
+        &mut self,
+        sweep: &Sweep,
+        tasks: &Tasks,
+        expect: impl Fn(usize),
+        mut report: impl FnMut(usize, &[u32]) -> bool,
+    ) {
         let Frame { sight, subjects, eyes, timed, .. } = *sweep.frame;
         let (selects, mut watch) = (Selection::is_needed(sight), Stopwatch::new(timed));
         let (mut hints, most_hints) = (sweep.next_hints.map(Writer::pen), MOST_HINTS / sight.observers.len().max(1));
-        for block in tasks.iter().map(|task| &eyes.blocks[task]) {
+        for task in tasks.iter() {
+            // The rows are scattered over the host's arrays and the results.
+            let (block, next) = (&eyes.blocks[task], eyes.blocks.get(task + 1));
+            next.inspect(|next| sight.observers.prefetch(&*next.index));
+            block.index.iter().for_each(|&row| expect(row as usize));
+            if let Some(next_hints) = sweep.next_hints {
+                block.index.iter().for_each(|&row| sweep.hints.prefetch(row as usize));
+                block.index.iter().for_each(|&row| next_hints.prefetch(row as usize));
+            }
             self.load_group::<L>(sweep, block);
             for (member, row) in block.members().map(|(member, row)| (member, row as usize)) {
                 let looks = match sweep.pass {
@@ -169,7 +184,13 @@ impl Looker {
         watch.lap(&mut stats.cone);
 
         if has_walls && rays.len > 0 {
-            walls.occlude::<L>(obstacles, observer, &subjects.cloud.positions, sweep.hints.get_or_empty(row), rays);
+            walls.occlude::<L>(
+                obstacles,
+                observer,
+                &subjects.cloud.positions,
+                sweep.hints.get_or_empty(row),
+                (rays, has_bodies),
+            );
             watch.lap(&mut stats.occlusion);
         }
         if has_bodies && rays.len > 0 {

@@ -1,10 +1,10 @@
 //! Occlusion by many surfaces: each ray goes down the tree, unless the surface that last blocked it still does.
 
-use super::rays::{DOUBT, Rays};
+use super::rays::Rays;
 use crate::base::Scratch;
 use crate::index::{BATCH, CHILD_SHIFT, split};
 use crate::lanes::{Lanes, Row, Vector, ones};
-use crate::scene::shadow::{Light, Shadows};
+use crate::scene::shadow::{DOUBT, Light, Shadows};
 use crate::scene::{Obstacles, Tracer};
 
 /// A visibility point, and a fixed piece that hid it from an observer. It is only ever a first guess, so it does no
@@ -24,7 +24,8 @@ pub(super) struct Tracing {
 }
 
 impl Tracing {
-    /// Deepens the rays' shadows by every piece. Without `hints` it neither guesses nor leaves any.
+    /// Marks the rays that any piece blocks. Without `hints` it neither guesses nor leaves any. With them it also
+    /// drops rays and their marks, so it must be the first to mark them.
     pub fn trace<L: Lanes>(
         &mut self,
         obstacles: &Obstacles,
@@ -46,30 +47,31 @@ impl Tracing {
                             *entry = self.guesses[point as usize % GUESSES].min(last) << CHILD_SHIFT | ray;
                         }
                         self.batch.test::<L>(obstacles, &entries, count, light);
-                        self.finish_batch(rays, first, count, true);
+                        self.finish_batch::<L>(rays, first, count, true);
                     }
-                    rays.drop_blocked::<L>();
+                    rays.drop_blocked::<L>(true);
                 }
                 for first in (0..rays.len).step_by(BATCH) {
                     let count = self.batch.load(rays, first);
                     rays.aim::<L>(first, count, light.eye, segments);
                     let (met, len) = obstacles.tree.walk::<L>(segments, count, usize::MAX, walk).unwrap_or_default();
                     self.batch.test::<L>(obstacles, met, len, light);
-                    self.finish_batch(rays, first, count, hints.is_some());
+                    self.finish_batch::<L>(rays, first, count, hints.is_some());
                 }
             },
         );
     }
 
-    /// Hands a batch's depths to the rays, and notes what blocked them.
+    /// Marks a batch's rays, and notes what blocked them.
     #[inline(always)]
-    fn finish_batch(&mut self, rays: &mut Rays, first: usize, count: usize, learns: bool) {
-        let (rays, Batch { depths, deepest, .. }) = (rays.columns(first + count), &self.batch);
-        let mut blocked = 0_u64;
-        for (ray, (depth, found)) in rays.depths[first..first + count].iter_mut().zip(depths).enumerate() {
-            *depth = if *found > *depth { *found } else { *depth };
-            blocked |= u64::from(*found > DOUBT) << ray;
+    fn finish_batch<L: Lanes>(&mut self, rays: &mut Rays, first: usize, count: usize, learns: bool) {
+        let (mut rays, Batch { depths, deepest, .. }) = (rays.columns(first + count), &self.batch);
+        let (mut maybe, mut blocked) = (0, 0);
+        for at in L::steps(BATCH) {
+            maybe |= u64::from(L::bits(L::splat(-DOUBT).le(L::load(&depths[at..])))) << at;
+            blocked |= u64::from(L::bits(L::splat(DOUBT).lt(L::load(&depths[at..])))) << at;
         }
+        rays.mark_batch(first, count, maybe, blocked);
         for ray in ones(blocked).filter(|_| learns) {
             let (point, piece) = (rays.points[first + ray], deepest[ray]);
             self.guesses[point as usize % GUESSES] = piece;

@@ -4,12 +4,12 @@
 
 use glam::Vec3;
 
-use super::rays::{BLOCKED, CLEAR, DOUBT, Rays};
+use super::rays::Rays;
 use super::shade::Shader;
 use super::trace::{Hint, Tracing};
 use crate::index::Query;
 use crate::input::Observer;
-use crate::lanes::{Lanes, ROW};
+use crate::lanes::{Lanes, ROW, ones};
 use crate::scene::shadow::Light;
 use crate::scene::{Obstacles, Piece, Tracer};
 
@@ -24,19 +24,20 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    /// `points` are the frame's visibility points, and `hints` what blocked this observer's rays last time.
+    /// `points` are the frame's visibility points, and `hints` what blocked this observer's rays last time. The
+    /// offsets of the rays that are left are kept only if asked.
     pub fn occlude<L: Lanes>(
         &mut self,
         trees: [&Obstacles; 2],
         observer: &Observer,
         points: &[[f32; 3]],
         hints: &[Hint],
-        rays: &mut Rays,
+        (rays, with_offsets): (&mut Rays, bool),
     ) {
         L::enter(
             #[inline(always)]
             || {
-                let (eye, span) = (Vec3::from(observer.cone.eye), rays.begin::<L>());
+                let (eye, span) = (Vec3::from(observer.cone.eye), rays.measure::<L>());
                 let light =
                     Light { eye, mask: observer.mask, longest: span.longest, extent: span.center.abs() + span.half };
                 let query = Query::new(eye + span.center, span.half);
@@ -50,16 +51,16 @@ impl Walls {
                     }
                     touched = true;
                 }
-                if touched && rays.drop_blocked::<L>() {
+                if touched {
                     self.settle_doubts::<L>(trees, observer, points, rays);
-                    rays.drop_blocked::<L>();
+                    rays.drop_blocked::<L>(with_offsets);
                 }
             },
         );
     }
 
     /// Asks the scalar rule about each ray in doubt.
-    #[cold]
+    #[inline(always)]
     fn settle_doubts<L: Lanes>(
         &mut self,
         trees: [&Obstacles; 2],
@@ -69,12 +70,11 @@ impl Walls {
     ) {
         let len = rays.len;
         let rays = rays.columns(len);
-        for (depth, &point) in rays.depths.iter_mut().zip(&rays.points[..len]).filter(|(depth, _)| **depth >= -DOUBT) {
-            *depth = CLEAR;
-            for obstacles in trees {
-                let mut found =
-                    |piece: &Piece, _| *depth = if piece.layers & observer.mask != 0 { BLOCKED } else { *depth };
-                obstacles.crossings::<L>(observer.cone.eye, points[point as usize], &mut self.tracer, &mut found);
+        for (row, marks) in rays.blocked[..len.div_ceil(ROW)].iter_mut().enumerate() {
+            for lane in ones(marks.doubts()).filter(|lane| row * ROW + lane < len) {
+                let to = points[rays.points[row * ROW + lane] as usize];
+                let mut found = |piece: &Piece, _| marks.add(lane, 0, u32::from(piece.layers & observer.mask != 0));
+                trees.iter().for_each(|tree| tree.crossings::<L>(observer.cone.eye, to, &mut self.tracer, &mut found));
             }
         }
     }

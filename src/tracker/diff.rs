@@ -3,6 +3,7 @@
 use super::roster::Roster;
 use super::{Awareness, EventKind};
 use crate::base::{NOBODY, Scratch};
+use crate::lanes::prefetch;
 use crate::results::{Lists, Sightings};
 
 /// A target that is out of sight but not yet forgotten, as it was when last seen.
@@ -56,6 +57,27 @@ pub(super) struct Tick<'a> {
     pub awareness: Option<Awareness>,
 }
 
+impl Tick<'_> {
+    /// Gets ready to compare an observer's lists.
+    #[inline]
+    pub fn prefetch(&self, observer: usize) {
+        self.sightings.lists.prefetch(observer);
+        if let Some(last) = self.observers.last_row(observer) {
+            self.last.seen.prefetch(last);
+            self.last.memories.prefetch(last);
+        }
+    }
+
+    /// The same for the lists themselves, a little after [`Tick::prefetch`].
+    #[inline]
+    pub fn prefetch_lists(&self, observer: usize) {
+        let last = self.observers.last_row(observer).map_or(&[][..], |last| self.last.seen(last).0);
+        for list in [last, self.sightings.targets(observer)] {
+            list.iter().step_by(16).take(16).for_each(|line| prefetch(Some(line)));
+        }
+    }
+}
+
 /// One thread's scratch, and what it found for its latest observer.
 #[derive(Debug, Default)]
 pub(super) struct Differ {
@@ -97,7 +119,7 @@ impl Differ {
             last = moved;
         }
         tick_off(stamps, [last, now], [before, after], gained);
-        events.extend(gained.iter().map(|&target| (EventKind::Gained, targets.next_ids()[target as usize])));
+        gained.iter().for_each(|&target| prefetch(targets.next_ids().get(target as usize)));
         if tick.awareness.is_some() {
             prior.resize(stamps.len(), 0.0);
             now.iter().for_each(|&target| prior[target as usize] = 0.0);
@@ -113,6 +135,12 @@ impl Differ {
                 }
             }
         }
+        find_stamped(stamps, last, before, last.len() + gained.len() - now.len() - held.len(), lost);
+        for &place in lost.iter() {
+            prefetch(targets.last_ids().get(seen_last[place as usize] as usize));
+            prefetch(tick.last.positions.get(seen_last[place as usize] as usize));
+        }
+        events.extend(gained.iter().map(|&target| (EventKind::Gained, targets.next_ids()[target as usize])));
 
         let mut remember = |memory: Memory, events: &mut Vec<_>| {
             if tick.time - memory.time > tick.memory {
@@ -129,7 +157,6 @@ impl Differ {
                 prior[row as usize] = awareness.decayed(memory.awareness, tick.last.time - memory.time);
             }
         }
-        find_stamped(stamps, last, before, last.len() + gained.len() - now.len() - held.len(), lost);
         for &place in lost.iter() {
             let (last_row, awareness) =
                 (seen_last[place as usize], levels_last.get(place as usize).map_or(0.0, |&l| l));

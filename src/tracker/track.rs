@@ -183,13 +183,20 @@ impl Tracker {
         let tick = Tick { last, time, seconds, sightings, observers, targets, memory, awareness };
         let (seen, memories, events) = (spare.seen.rewrite(rows), spare.memories.rewrite(rows), events.rewrite(rows));
         differs.run(rows.div_ceil(ROW), |differ, tasks| {
-            let (mut seen, mut memories, mut events) = (seen.pen(), memories.pen(), events.pen());
-            for &row in tasks.iter().flat_map(|task| sightings.sweep_order[task * ROW..].iter().take(ROW)) {
-                let row = row as usize;
+            let mut pens = (seen.pen(), memories.pen(), events.pen());
+            for place in tasks.iter().flat_map(|task| task * ROW..rows.min((task + 1) * ROW)) {
+                if let Some(&ahead) = sightings.sweep_order.get(place + 6) {
+                    tick.prefetch(ahead as usize);
+                    seen.prefetch(ahead as usize);
+                    memories.prefetch(ahead as usize);
+                    events.prefetch(ahead as usize);
+                }
+                sightings.sweep_order.get(place + 2).inspect(|&&soon| tick.prefetch_lists(soon as usize));
+                let row = sightings.sweep_order[place] as usize;
                 differ.compare(&tick, row);
-                seen.write(row, [sightings.targets(row), &differ.held, bytemuck::cast_slice(&differ.levels)]);
-                memories.write(row, [&differ.memories]);
-                events.write(row, [&differ.events]);
+                pens.0.write(row, [sightings.targets(row), &differ.held, bytemuck::cast_slice(&differ.levels)]);
+                pens.1.write(row, [&differ.memories]);
+                pens.2.write(row, [&differ.events]);
             }
         });
     }

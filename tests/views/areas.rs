@@ -84,7 +84,7 @@ fn a_wall_blocks_up_to_its_top_edge_but_not_an_eye_that_lies_on_it() {
     let from = |eye| area(&scene, Observers::new(eye, [1.0, 0.0, 0.0], Fov::full_degrees(90.0), 10.0));
     assert_close(from([0.0, 0.0, 2.0]), 25.0);
     assert_close(from([0.0, 0.0, 2.01]), 25.0 * PI);
-    assert_close(from([4.99995, 0.0, 1.0]), 25.0 * PI);
+    assert_close(from([4.999995, 0.0, 1.0]), 25.0 * PI);
 }
 
 #[test]

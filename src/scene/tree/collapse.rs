@@ -55,7 +55,9 @@ pub(super) fn collapse(binary: &Binary, leaf_bounds: impl Fn(usize) -> Aabb) -> 
         nodes.push(node);
         bounds.push(all);
     }
-    BoxTree { nodes }
+    let mut tree = BoxTree { nodes, ..BoxTree::default() };
+    tree.root_at_end();
+    tree
 }
 
 fn choose_shares(binary: &Binary) -> Vec<Shares> {
