@@ -137,12 +137,10 @@ impl<'a> Map<'a> {
         let Some(names) = &self.snapshot.names else { return };
         let mut rows: Vec<_> =
             (0..names.len()).filter(|&row| self.window.contains(self.crowd.agents[row].at)).collect();
-        let total = rows.len();
-        if total > MOST_NAMES {
+        if rows.len() > MOST_NAMES {
             rows.retain(|&row| self.options.highlighted.binary_search(&(row as u32)).is_ok());
             rows.truncate(MOST_NAMES);
         }
-        self.note_shown("Names", rows.len(), total);
         for row in rows {
             let agent = self.crowd.agents[row];
             let name = match names[row].char_indices().nth(LONGEST_NAME) {

@@ -13,7 +13,7 @@ fn a_large_crowd_is_thinned_and_says_so() {
     let picture =
         Picture::top_view(&Snapshot::new(&scene, &sight, &sightings).with_names(&names), &PictureOptions::new())
             .unwrap();
-    let notes = ["View fans: 60 of 100,000", "Sight lines: 2,000 of 99,750", "Names: 0 of 100,000"];
+    let notes = ["View fans: 60 of 100,000", "Sight lines: 2,000 of 99,750"];
     assert_eq!(picture.notes(), notes);
     assert_eq!(texts(&picture, "note"), notes);
     assert_eq!(["agent", "fan", "sight-line"].map(|class| shapes(&picture, class).len()), [100_000, 60, 2000]);
