@@ -64,3 +64,16 @@ fn a_pictures_extension_picks_its_format() {
     }
     folder.says(2, "picture --agents a.csv --out p.jpg", ".png");
 }
+
+#[test]
+fn a_picture_is_framed_and_cut_in_the_files_coordinates() {
+    let agents = "id,x,y,z,fx,fy,fz,fov,range\nann,9000,2001,-5000,1,0,0,90,1\nbob,9050,2001,-5000,1,0,0,90,1\n";
+    let low_wall = "v 9001 2000 -5001\nv 9001 2000 -4999\nv 9001 2000.5 -5000\nf 1 2 3\n";
+    let folder = Folder::with(&[("a.csv", agents), ("w.obj", low_wall)]);
+    let draw = |flags: &str| folder.stdout(&format!("picture --agents a.csv --level w.obj --out - {flags}"));
+    let framed = draw("--window 8995,-5005,9005,-4995");
+    assert!(framed.contains(">ann<") && !framed.contains(">bob<"));
+    assert!(!framed.contains("\"wall\"") && draw("--section-height 2000.2").contains("\"wall\""));
+    folder.says(2, "picture --agents a.csv --out p.svg --window -1,0,-1,5", "opposite corners");
+    folder.says(2, "picture --agents a.csv --out p.html --window 0,0,1,1", "--window is for");
+}

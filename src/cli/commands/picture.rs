@@ -7,9 +7,9 @@ use clap::Args;
 use crowdsense::picture::{Picture, PictureOptions, Player, Snapshot};
 use crowdsense::{Hearings, Sightings};
 
-use crate::flags::{EngineFlags, SightFlags, Usage};
+use crate::flags::{EngineFlags, SightFlags, Usage, value};
 use crate::output::{Outputs, PictureFormat, counted};
-use crate::world::{Crowd, World, WorldFlags};
+use crate::world::{World, WorldFlags};
 
 #[derive(Args)]
 pub struct Draw {
@@ -34,6 +34,12 @@ pub struct Draw {
     /// The width [default: 1200]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(100..=8192))]
     width: Option<u32>,
+    /// Show the box between two corners, in the agents' coordinates without the up axis [default: the level and crowd]
+    #[arg(long, value_name = "X0,Y0,X1,Y1", value_parser = value::window, allow_hyphen_values = true)]
+    window: Option<[[f64; 2]; 2]>,
+    /// The height at which the level is cut to draw its walls [default: the median of the eyes]
+    #[arg(long, value_name = "M", value_parser = value::coordinate, allow_negative_numbers = true)]
+    section_height: Option<f64>,
     #[command(flatten)]
     world: WorldFlags,
     #[command(flatten)]
@@ -45,16 +51,15 @@ pub struct Draw {
 impl Draw {
     pub fn run(self) -> Result<()> {
         let format = PictureFormat::of(&self.out)?;
-        let is_still = self.heat_map || !self.highlight.is_empty() || self.line_limit.is_some() || self.width.is_some();
-        if format == PictureFormat::Html && is_still {
-            bail!(Usage("--heat-map, --highlight, --line-limit and --width are for .svg and .png".into()));
+        if let Some(flag) = self.still_flag().filter(|_| format == PictureFormat::Html) {
+            bail!(Usage(format!("{flag} is for .svg and .png, not for a page")));
         }
         let mut engine = self.engine.start()?;
         let mut outputs = Outputs::sparing(self.world.paths().into_iter().chain([self.noises.as_deref()]));
         let mut out = outputs.open("--out", &self.out)?;
         let world = self.world.load(self.noises.as_deref())?;
         let (World { stage, crowd, sounds }, blame) = (&world, |error| world.blame(error));
-        let options = self.options(crowd)?;
+        let options = self.options(&world)?;
 
         let (sight, mut sightings, mut hearings) = (crowd.sight(&self.sight), Sightings::new(), Hearings::new());
         engine.see(&stage.scene, &sight, &mut sightings).map_err(blame)?;
@@ -74,9 +79,32 @@ impl Draw {
         Ok(report.fact("picture", self.out.display())?)
     }
 
-    fn options(&self, crowd: &Crowd) -> Result<PictureOptions> {
+    /// A flag that was given and that only a still picture takes.
+    fn still_flag(&self) -> Option<&str> {
+        let flags = [
+            ("--heat-map", self.heat_map),
+            ("--highlight", !self.highlight.is_empty()),
+            ("--line-limit", self.line_limit.is_some()),
+            ("--width", self.width.is_some()),
+            ("--window", self.window.is_some()),
+            ("--section-height", self.section_height.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    fn options(&self, World { stage, crowd, .. }: &World) -> Result<PictureOptions> {
         let rows = self.highlight.iter().map(|id| Ok(crowd.row_of(id)? as u32)).collect::<Result<Vec<_>>>()?;
-        let options = PictureOptions::new().with_highlighted(rows);
+        let mut options = PictureOptions::new().with_highlighted(rows);
+        let ([x0, y0], floor) = stage.siting.up.split(stage.origin.to_world([0.0; 3]));
+        if let Some(corners) = self.window {
+            // Placing changes x and y only in a level in degrees, where they are the plan's.
+            let placed = stage.siting.place(&corners.map(|[x, y]| [x, y, 0.0]), |_| "--window".into())?;
+            let local = |[x, y, _]: [f64; 3]| [(x - x0) as f32, (y - y0) as f32];
+            options = options.with_window(local(placed[0]), local(placed[1]));
+        }
+        if let Some(height) = self.section_height {
+            options = options.with_section_height((height - floor) as f32);
+        }
         let options = self.fan_limit.into_iter().fold(options, PictureOptions::with_fan_limit);
         let options = self.line_limit.into_iter().fold(options, PictureOptions::with_line_limit);
         Ok(self.width.into_iter().fold(options, PictureOptions::with_width))

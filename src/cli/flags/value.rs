@@ -18,6 +18,13 @@ pub fn coordinate(text: &str) -> Parsed<f64> {
     within(text, -1e9..=1e9, "a number within 1e9 of zero")
 }
 
+pub fn window(text: &str) -> Parsed<[[f64; 2]; 2]> {
+    match text.split(',').map(coordinate).collect::<Parsed<Vec<_>>>()?[..] {
+        [a, b, c, d] if a != c && b != d => Ok([[a, b], [c, d]]),
+        _ => Err("expected two opposite corners of a box, such as 0,0,20,10".into()),
+    }
+}
+
 pub fn size(text: &str) -> Parsed<f64> {
     within(text, 0.0..=1e9, "a number from 0 to 1e9")
 }
