@@ -3,6 +3,7 @@
 
 mod error;
 pub mod level;
+mod projection;
 pub mod recording;
 pub mod table;
 mod text;

@@ -38,6 +38,24 @@ fn a_body_hides_only_from_those_who_cannot_see_over_it() {
 }
 
 #[test]
+fn motion_in_degrees_gives_headings_in_metres() {
+    // At 60 degrees north a degree of longitude is half one of latitude. So `a` turns from north to north-east, where
+    // `b` stands, and not towards `c`, who is on the diagonal of the degrees.
+    let track = [(0, 0), (0, 1), (2, 2), (4, 3)]
+        .into_iter()
+        .enumerate()
+        .map(|(time, (east, north))| format!("{time},a,10.0000{east},60.0000{north}\n"));
+    let rows = track.collect::<String>() + "3,b,10.00012,60.00007\n3,c,10.00012,60.00005\n";
+    let [named, plain] = ["lon,lat", "x,y"].map(|columns| format!("time,id,{columns}\n{rows}"));
+    let wall = r#"{"type":"LineString","coordinates":[[9.999,59.999],[9.999,60.001]]}"#;
+    let folder = Folder::with(&[("named.csv", &named), ("plain.csv", &plain), ("w.geojson", wall)]);
+    for file in ["named.csv", "plain.csv"] {
+        assert_eq!(folder.rows(&format!("replay {file} --level w.geojson --fov 10 --seen -")), "3,a,b");
+    }
+    folder.says(1, "replay named.csv", "longitude and latitude need");
+}
+
+#[test]
 fn a_databases_geometry_is_its_level() {
     let folder = Folder::with(&[]);
     let script = format!(

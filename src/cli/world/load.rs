@@ -98,11 +98,6 @@ fn read_sounds(path: &Path, agents: &AgentTable, stage: &Stage) -> Result<Sounds
 }
 
 fn place(siting: &Siting, positions: &[[f64; 3]], in_degrees: bool, lines: &Lines) -> Result<Vec<[f64; 3]>> {
-    ensure!(
-        siting.is_geographic() || !in_degrees,
-        "{}: longitude and latitude need a GeoJSON --level in degrees, which turns them into metres; without one, give \
-         `x` and `y` in metres",
-        lines.source
-    );
+    siting.check_degrees(&lines.source, in_degrees)?;
     siting.place(positions, |row| lines.locate(row))
 }

@@ -1,5 +1,6 @@
 //! Where a file's positions lie in a level.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -93,6 +94,16 @@ impl Siting {
 
     pub fn is_geographic(&self) -> bool {
         self.level().is_some_and(|level| level.geographic_centre().is_some())
+    }
+
+    /// Refuses a file in degrees unless the level can turn them into metres.
+    pub fn check_degrees(&self, source: impl Display, in_degrees: bool) -> Result<()> {
+        ensure!(
+            self.is_geographic() || !in_degrees,
+            "{source}: longitude and latitude need a GeoJSON --level in degrees, which turns them into metres; without \
+             one, give `x` and `y` in metres"
+        );
+        Ok(())
     }
 
     /// A file's positions in the level's coordinates. `locate` names a row for an error.

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3};
 use super::fault::Fault;
 use super::limits;
 use super::part::{Name, Outline, Part};
-use super::projection::Projection;
+use crate::io::projection::Projection;
 
 #[derive(Default)]
 pub(super) struct Draft {

@@ -8,7 +8,6 @@ mod formats;
 mod limits;
 mod options;
 mod part;
-mod projection;
 mod source;
 mod triangulate;
 
@@ -17,13 +16,13 @@ use std::path::Path;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::FileError;
+use super::projection::Projection;
 use crate::{Axis, Occluder, Origin};
 use draft::Draft;
 use fault::{Fault, refuse};
 use formats::Format;
 pub use options::LevelOptions;
 pub use part::Part;
-use projection::Projection;
 
 /// The geometry of a level file, in `f64`: the file's own coordinates times the scale.
 #[derive(Clone, Debug)]

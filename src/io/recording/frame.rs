@@ -50,7 +50,8 @@ impl Frame {
         self.names.iter()
     }
 
-    /// The positions in metres, with z up. z is the eye's height, or 0 where the file has none.
+    /// The positions in metres, with z up. z is the eye's height, or 0 where the file has none. In a
+    /// [geographic](super::Recording::is_geographic) recording, x and y are the file's degrees.
     pub fn positions(&self) -> &[[f64; 3]] {
         &self.positions
     }

@@ -7,6 +7,7 @@ use glam::DVec2;
 
 use super::Frame;
 use super::source::{Person, Sample};
+use crate::io::projection::metres_between;
 use crate::io::table::Texts;
 
 /// Under this many metres a second a person is standing, and what moves is their sway and the tracker's noise.
@@ -18,6 +19,9 @@ const REACH: f64 = 2.0;
 /// ...but no more than this many frames, which bounds memory whatever the frame rate.
 const MOST_FRAMES: usize = 1000;
 
+/// The way from one place to another, in metres.
+type Measure = fn(DVec2, DVec2) -> DVec2;
+
 /// The samples of one frame.
 pub(super) struct Moment {
     pub number: i64,
@@ -27,6 +31,7 @@ pub(super) struct Moment {
 
 /// The frames round the current one, and the tracks of the people in them.
 pub(super) struct Window {
+    pub is_geographic: bool,
     half_span: f64,
     past: VecDeque<Moment>,
     /// The current frame, then those after it.
@@ -35,8 +40,14 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn new(smoothing: f64) -> Self {
-        Self { half_span: smoothing / 2.0, past: VecDeque::new(), future: VecDeque::new(), tracks: HashMap::new() }
+    pub fn new(smoothing: f64, is_geographic: bool) -> Self {
+        Self {
+            is_geographic,
+            half_span: smoothing / 2.0,
+            past: VecDeque::new(),
+            future: VecDeque::new(),
+            tracks: HashMap::new(),
+        }
     }
 
     fn reach(&self) -> f64 {
@@ -67,13 +78,14 @@ impl Window {
             positions: moment.samples.iter().map(|sample| sample.position).collect(),
             headings: Vec::with_capacity(moment.samples.len()),
         };
+        let measure: Measure = if self.is_geographic { metres_between } else { |from, to| to - from };
         let mut name = String::new();
         for sample in &moment.samples {
             name.clear();
             write!(name, "{}", sample.person).expect("writing to a string cannot fail");
             frame.names.push(&name);
             let track = self.tracks.get_mut(&sample.person).expect("everyone in the window has a track");
-            frame.headings.push(track.advance(sample.heading.into(), self.half_span).into());
+            frame.headings.push(track.advance(sample.heading.into(), self.half_span, measure).into());
         }
         self.past.push_back(moment);
         while self.past.len() > MOST_FRAMES || frame.time - self.past[0].time > self.reach() {
@@ -106,15 +118,16 @@ struct Track {
 
 impl Track {
     /// The heading at the current point. `given` is the file's, or zero.
-    fn advance(&mut self, given: DVec2, half_span: f64) -> DVec2 {
+    fn advance(&mut self, given: DVec2, half_span: f64, measure: Measure) -> DVec2 {
         let here = self.points[self.current].1;
-        let shuffled = || self.held.map(|(_, from)| here - from).filter(|way| way.length() >= SHUFFLE);
-        if let Some(heading) = direction(given).or_else(|| self.walk(half_span).or_else(shuffled).and_then(direction)) {
+        let shuffled = || self.held.map(|(_, from)| measure(from, here)).filter(|way| way.length() >= SHUFFLE);
+        let moved = || self.walk(half_span, measure).or_else(shuffled);
+        if let Some(heading) = direction(given).or_else(|| moved().and_then(direction)) {
             self.held = Some((heading, here));
         }
         self.current += 1;
         // Someone who has not moved yet faces where they are about to go.
-        let ahead = self.points[self.points.len() - 1].1 - here;
+        let ahead = measure(here, self.points[self.points.len() - 1].1);
         let heading = self.held.map(|(heading, _)| heading).or(direction(ahead)).unwrap_or(DVec2::X);
         if self.held.is_none()
             && ahead != DVec2::ZERO
@@ -126,14 +139,14 @@ impl Track {
     }
 
     /// The way that the person goes within `half_span` of the current point, or between its neighbours, if they walk.
-    fn walk(&self, half_span: f64) -> Option<DVec2> {
+    fn walk(&self, half_span: f64, measure: Measure) -> Option<DVec2> {
         let now = self.points[self.current].0;
         // Rounding must not decide about a point at the very edge.
         let half_span = half_span + 1e-6;
         let first = self.points.partition_point(|(time, _)| now - time > half_span).min(self.current.saturating_sub(1));
         let end = self.points.partition_point(|(time, _)| time - now <= half_span).max(self.current + 2);
         let ((start, from), (stop, to)) = (self.points[first], self.points[end.min(self.points.len()) - 1]);
-        Some(to - from).filter(|way| way.length() > WALKING_SPEED * (stop - start))
+        Some(measure(from, to)).filter(|way| way.length() > WALKING_SPEED * (stop - start))
     }
 }
 

@@ -13,6 +13,8 @@ pub(super) struct Source {
     pub samples: Samples,
     pub frame_rate: Option<f64>,
     pub geometry: Option<String>,
+    /// Whether the header calls x and y longitude and latitude.
+    pub is_geographic: bool,
 }
 
 /// One person in one frame.
@@ -21,7 +23,7 @@ pub(super) struct Sample {
     pub line: u64,
     pub stamp: Stamp,
     pub person: Person,
-    /// In metres.
+    /// In metres, or with x and y in degrees.
     pub position: [f64; 3],
     /// Zero where the file gives none.
     pub heading: [f64; 2],

@@ -48,7 +48,7 @@ fn connect(path: &Path, unit: Unit) -> Result<Source, Cause> {
         Ok(samples) => Some(samples.into_iter().map(Ok).collect()),
         Err(cause) => Some(vec![Err(FileError::new(&path, cause))]),
     });
-    Ok(Source { samples: Box::new(pages.flatten()), frame_rate, geometry })
+    Ok(Source { samples: Box::new(pages.flatten()), frame_rate, geometry, is_geographic: false })
 }
 
 fn page(database: &Connection, query: &str, last: &mut i64, unit: Unit) -> Result<Vec<Sample>, Cause> {

@@ -41,7 +41,7 @@ impl Recording {
             let cause = format!("the smoothing window is {}, and must be 0 seconds or more", options.smoothing);
             return Err(FileError::new(path, cause));
         }
-        let Source { samples, frame_rate, geometry } = open_source(path, options)?;
+        let Source { samples, frame_rate, geometry, is_geographic } = open_source(path, options)?;
         let frame_rate = options.frame_rate.or(frame_rate);
         if let Some(rate) = frame_rate.filter(|rate| !(1e-6..=1e9).contains(rate)) {
             return Err(FileError::new(path, format!("the frame rate is {rate}, and must be between 1e-6 and 1e9")));
@@ -50,7 +50,7 @@ impl Recording {
         Ok(Self {
             path: path.to_owned(),
             samples: samples.peekable(),
-            window: Window::new(options.smoothing),
+            window: Window::new(options.smoothing, is_geographic),
             frame_rate: survey.frame_rate().or(frame_rate),
             survey,
             geometry,
@@ -59,6 +59,18 @@ impl Recording {
             frames_done: 0,
             failed: false,
         })
+    }
+
+    /// Takes x and y for longitude and latitude, whatever the header calls them.
+    #[must_use]
+    pub fn into_geographic(mut self) -> Self {
+        self.window.is_geographic = true;
+        self
+    }
+
+    /// Whether x and y are longitude and latitude. Positions then stay in degrees, and headings are east and north.
+    pub fn is_geographic(&self) -> bool {
+        self.window.is_geographic
     }
 
     /// How far the frame number advances in a second. Where the file has times, it is their mean rate.

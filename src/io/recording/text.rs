@@ -29,12 +29,14 @@ const ID: Names = &[
 const X: Names = &["x", "pos_x", "position_x", "x_pos", "px"];
 const Y: Names = &["y", "pos_y", "position_y", "y_pos", "py"];
 const Z: Names = &["z", "pos_z", "position_z", "z_pos", "pz"];
+const DEGREES: [Names; 2] = [&["lon", "longitude", "lng"], &["lat", "latitude"]];
 const FACING: [Names; 2] = [
     &["fx", "forward_x", "heading_x", "ori_x", "orientation_x", "dir_x", "view_dir_x"],
     &["fy", "forward_y", "heading_y", "ori_y", "orientation_y", "dir_y", "view_dir_y"],
 ];
 const VELOCITY: [Names; 2] = [&["vx", "vel_x", "velocity_x"], &["vy", "vel_y", "velocity_y"]];
-const KNOWN: [Names; 10] = [FRAME, TIME, ID, X, Y, Z, FACING[0], FACING[1], VELOCITY[0], VELOCITY[1]];
+const KNOWN: [Names; 12] =
+    [FRAME, TIME, ID, X, Y, Z, DEGREES[0], DEGREES[1], FACING[0], FACING[1], VELOCITY[0], VELOCITY[1]];
 
 /// A velocity under this many metres a second is noise, and gives no heading.
 const LEAST_VELOCITY: f64 = 0.05;
@@ -65,8 +67,9 @@ pub(super) fn open(path: &Path, options: &RecordingOptions) -> Result<Source, Fi
         }
     };
     let layout = Layout::new(&header, options, unit, titled.is_none())?;
+    let is_geographic = layout.is_geographic;
     let next = move || rows.advance().and_then(|found| found.then(|| layout.sample(&mut rows)).transpose()).transpose();
-    Ok(Source { samples: Box::new(std::iter::from_fn(next)), frame_rate, geometry: None })
+    Ok(Source { samples: Box::new(std::iter::from_fn(next)), frame_rate, geometry: None, is_geographic })
 }
 
 /// Where a sample's values are in a row.
@@ -79,6 +82,7 @@ struct Layout {
     numeric_ids: bool,
     /// x, y and perhaps z, each with how many of its units make a metre.
     position: Vec<(Column, f64)>,
+    is_geographic: bool,
     /// The pairs that may give a heading, each with the length under which it does not.
     headings: Vec<([Column; 2], f64)>,
 }
@@ -104,10 +108,12 @@ impl Layout {
                 other => return Err(header.error(format!("`{}` is in {other:?}, not in s or ms", time.name))),
             },
         };
-        let mut position = Vec::new();
+        let degrees = if header.find(X)?.is_none() { header.find_pair(DEGREES)? } else { None };
+        let mut position: Vec<_> = degrees.into_iter().flatten().map(|column| (column, 1.0)).collect();
+        let lengths = if degrees.is_none() { vec![require(X)?, require(Y)?] } else { Vec::new() };
         // A column that states no unit has that of the one before it.
         let mut unit = options.unit.or(unit).unwrap_or(Unit::Metres);
-        for column in [require(X)?, require(Y)?].into_iter().chain(header.find(Z)?) {
+        for column in lengths.into_iter().chain(header.find(Z)?) {
             if options.unit.is_none() && !header.unit(column).is_empty() {
                 unit = header.unit(column).parse().map_err(|cause| header.error(cause))?;
             }
@@ -116,7 +122,7 @@ impl Layout {
         let facing = header.find_pair(FACING)?.map(|pair| (pair, 0.0));
         let velocity = header.find_pair(VELOCITY)?.map(|pair| (pair, LEAST_VELOCITY * position[0].1));
         let headings = facing.into_iter().chain(velocity).collect();
-        Ok(Self { frame, time, id: require(ID)?, numeric_ids, position, headings })
+        Ok(Self { frame, time, id: require(ID)?, numeric_ids, position, is_geographic: degrees.is_some(), headings })
     }
 
     fn sample(&self, row: &mut Rows) -> Result<Sample, FileError> {

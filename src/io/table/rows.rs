@@ -49,7 +49,8 @@ impl Rows {
                 continue;
             }
             if count < *width.start() {
-                return Err(self.error(format!("the row is short: it has {count} of {} cells", width.start())));
+                let hint = if count == 1 { "; every row needs the same separator as the header" } else { "" };
+                return Err(self.error(format!("the row is short: it has {count} of {} cells{hint}", width.start())));
             }
             if last >= *width.end() {
                 let hint = if self.separator == b',' { "; a comma within a cell needs quotes round it" } else { "" };

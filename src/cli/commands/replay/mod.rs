@@ -31,7 +31,13 @@ impl Replay {
         let (frames, rate, has_heights) =
             (recording.frames_total(), recording.frame_rate(), recording.has_eye_heights());
         let siting = self.siting.for_recording(&self.recording, recording.geometry_wkt(), has_heights)?;
-        self.warn_of_doubts(&recording, &siting);
+        siting.check_degrees(&path, recording.is_geographic())?;
+        if siting.is_geographic() {
+            recording = recording.into_geographic();
+        }
+        if recording.frame_rate_is_assumed() {
+            warn(format_args!("{path} states no frame rate, so {rate} a second is assumed; set it with --frame-rate"));
+        }
         let Some(first) = recording.next().transpose()? else { bail!("{path}: there are no frames in it") };
         let placed = self.place(&siting, &first)?;
         let stage = Stage::around(siting, &placed)?;
@@ -86,18 +92,6 @@ impl Replay {
         )?;
         report.fact("level", stage.describe())?;
         Ok(report.fact("seen", format_args!("{} over all frames", counted(pairs, "pair")))?)
-    }
-
-    fn warn_of_doubts(&self, recording: &Recording, siting: &Siting) {
-        let (path, rate) = (self.recording.display(), recording.frame_rate());
-        if recording.frame_rate_is_assumed() {
-            warn(format_args!("{path} states no frame rate, so {rate} a second is assumed; set it with --frame-rate"));
-        }
-        if siting.is_geographic() {
-            warn(format_args!(
-                "{path} is taken to be in degrees, whose motion gives no headings: it needs `fx,fy` or `vx,vy`"
-            ));
-        }
     }
 
     fn place(&self, siting: &Siting, frame: &Frame) -> Result<Vec<[f64; 3]>> {

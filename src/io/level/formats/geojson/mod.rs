@@ -9,7 +9,7 @@ use glam::DVec2;
 use crate::io::level::draft::{Draft, polygon_area};
 use crate::io::level::fault::{Fault, refuse};
 use crate::io::level::part::Outline;
-use crate::io::level::projection::{Projection, REACH, is_place, wrapped};
+use crate::io::projection::{Projection, REACH, is_place, wrapped};
 use heights::Heights;
 
 /// The properties whose values name a feature, beside its id.

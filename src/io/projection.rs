@@ -1,4 +1,4 @@
-//! Longitude and latitude as metres east and north, on the plane that touches the WGS 84 ellipsoid at the level.
+//! Longitude and latitude as metres east and north, on the plane that touches the WGS 84 ellipsoid nearby.
 
 use glam::{DVec2, DVec3};
 
@@ -21,10 +21,13 @@ impl Projection {
         let first = places.next()?;
         let offsets = places.map(|place| wrapped(place - first));
         let (min, max) = offsets.fold((DVec2::ZERO, DVec2::ZERO), |(min, max), to| (min.min(to), max.max(to)));
-        let centre = wrapped(first + min.midpoint(max));
+        Some(Self::about(wrapped(first + min.midpoint(max))))
+    }
+
+    fn about(centre: DVec2) -> Self {
         let (sin, cos) = centre.x.to_radians().sin_cos();
         let east = DVec3::new(-sin, cos, 0.0);
-        Some(Self { centre, centre_in_space: in_space(centre), east, north: zenith(centre).cross(east) })
+        Self { centre, centre_in_space: in_space(centre), east, north: zenith(centre).cross(east) }
     }
 
     pub fn centre(&self) -> DVec2 {
@@ -36,6 +39,11 @@ impl Projection {
         let offset = in_space(place) - self.centre_in_space;
         (is_place(place) && offset.length() <= REACH).then(|| DVec2::new(offset.dot(self.east), offset.dot(self.north)))
     }
+}
+
+/// Metres east and north from one place to another, or zero if that is out of reach.
+pub(super) fn metres_between(from: DVec2, to: DVec2) -> DVec2 {
+    Projection::about(from).to_metres(to).unwrap_or_default()
 }
 
 /// Whether these could be a longitude and a latitude. A level across the 180th meridian may count on past it.
