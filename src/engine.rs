@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::base::Error;
 use crate::base::parallel::{self, Workers};
+use crate::base::{Error, whole_or_reset};
 use crate::hearing::{self, Ear, Sounds};
 use crate::index::Cloud;
 use crate::input::{Listeners, Noises, Sight};
@@ -14,15 +14,23 @@ use crate::sight::{Frame, Output, Subjects, Sweeps};
 
 /// Answers a frame's questions, in the caller's rayon pool. It holds only scratch, so a result depends on the frame's
 /// inputs alone. Keep one from tick to tick, and a steady frame on one thread allocates nothing.
+///
+/// A panic in a [predicate](Sight::with_predicate) or a [column's function](crate::Column::from_fn) passes on to the
+/// caller. The engine stays usable, and the results are either as they were or as new, with no lists.
 #[derive(Default)]
 pub struct Engine {
     settings: Settings,
     stats: Stats,
+    workspace: Workspace,
+    counts: Vec<AtomicU32>,
+}
+
+#[derive(Default)]
+struct Workspace {
     subjects: Subjects,
     /// The observers or the listeners, where they are not at the targets' points.
     others: Cloud,
     sweeps: Sweeps,
-    counts: Vec<AtomicU32>,
     sounds: Sounds,
     ears: Workers<Ear>,
 }
@@ -89,21 +97,23 @@ impl Engine {
     /// For a bad value or length, which leaves `sightings` as they were, and at the pair limit, which empties them.
     pub fn see(&mut self, scene: &Scene, sight: &Sight, sightings: &mut Sightings) -> Result<(), Error> {
         self.look(scene, sight, |frame, sweeps| {
-            let Sightings { lists, held, holds, details, target_count, sweep_order } = sightings;
-            (*holds, *details, *target_count) = (sight.observers.holds(), sight.details, sight.targets.len());
-            sweep_order.clear();
-            frame.eyes.blocks.iter().for_each(|block| sweep_order.extend_from_slice(&*block.index));
-            sweep_order.truncate(sight.observers.len());
+            whole_or_reset(sightings, |sightings| {
+                let Sightings { lists, held, holds, details, target_count, sweep_order } = sightings;
+                (*holds, *details, *target_count) = (sight.observers.holds(), sight.details, sight.targets.len());
+                sweep_order.clear();
+                frame.eyes.blocks.iter().for_each(|block| sweep_order.extend_from_slice(&*block.index));
+                sweep_order.truncate(sight.observers.len());
 
-            let columns = if sight.details { 3 } else { 1 };
-            let held_pairs =
-                if *holds { sweeps.run(frame, true, Output::Lists { lists: held, columns }) } else { Ok(0) };
-            let pairs = held_pairs.and_then(|_| sweeps.run(frame, false, Output::Lists { lists, columns }));
-            if pairs.is_err() {
-                lists.release(sight.observers.len());
-                held.release(sight.observers.len());
-            }
-            pairs
+                let columns = if sight.details { 3 } else { 1 };
+                let held_pairs =
+                    if *holds { sweeps.run(frame, true, Output::Lists { lists: held, columns }) } else { Ok(0) };
+                let pairs = held_pairs.and_then(|_| sweeps.run(frame, false, Output::Lists { lists, columns }));
+                if pairs.is_err() {
+                    lists.release(sight.observers.len());
+                    held.release(sight.observers.len());
+                }
+                pairs
+            })
         })
     }
 
@@ -145,23 +155,29 @@ impl Engine {
             scene.check_fits(&listeners.position)?;
             watch.lap(&mut stats.check);
 
-            self.sounds.index(noises, &mut hearings.noises);
-            let ears = self.subjects.cloud.or_pack(&listeners.position, &mut self.others);
-            let (sounds, noises, obstacles) = (&self.sounds, &hearings.noises, scene.obstacles());
-            let sweep = hearing::Sweep { listeners, ears, sounds, noises, obstacles, timed };
-            watch.lap(&mut stats.index);
+            stats.pairs = whole_or_reset(&mut self.workspace, |workspace| {
+                whole_or_reset(hearings, |hearings| {
+                    let Workspace { subjects, others, sounds, ears: workers, .. } = workspace;
+                    sounds.index(noises, &mut hearings.noises);
+                    let ears = subjects.cloud.or_pack(&listeners.position, others);
+                    let (noises, obstacles) = (&hearings.noises, scene.obstacles());
+                    let sweep = hearing::Sweep { listeners, ears, sounds, noises, obstacles, timed };
+                    watch.lap(&mut stats.index);
 
-            let (quota, writer) = (Quota::new(pair_limit), hearings.lists.rewrite(listeners.len()));
-            self.ears.run(ears.blocks.len(), |ear, tasks| {
-                let (mut pen, mut tab) = (writer.pen(), quota.tab());
-                dispatch!(backend, L => ear.sweep::<L>(&sweep, tasks, |row| writer.prefetch(row), |row, noises, strengths| {
-                    pen.write(row, [noises, bytemuck::cast_slice(strengths)]);
-                    tab.add(noises.len())
-                }));
-            });
-            drop(writer);
-            self.ears.iter_mut().for_each(|ear| stats.absorb(std::mem::take(&mut ear.stats)));
-            stats.pairs = quota.finish().inspect_err(|_| hearings.lists.release(listeners.len()))?;
+                    let (quota, writer) = (Quota::new(pair_limit), hearings.lists.rewrite(listeners.len()));
+                    workers.run(ears.blocks.len(), |ear, tasks| {
+                        let (mut pen, mut tab) = (writer.pen(), quota.tab());
+                        let expect = |row| writer.prefetch(row);
+                        dispatch!(backend, L => ear.sweep::<L>(&sweep, tasks, expect, |row, noises, strengths| {
+                            pen.write(row, [noises, bytemuck::cast_slice(strengths)]);
+                            tab.add(noises.len())
+                        }));
+                    });
+                    drop(writer);
+                    workers.iter_mut().for_each(|ear| stats.absorb(std::mem::take(&mut ear.stats)));
+                    quota.finish().inspect_err(|_| hearings.lists.release(listeners.len()))
+                })
+            })?;
             watch.lap(&mut stats.sweep);
             self.stats = stats;
             Ok(())
@@ -176,26 +192,35 @@ impl Engine {
         run: impl FnOnce(&Frame, &mut Sweeps) -> Result<u64, Error> + Send,
     ) -> Result<(), Error> {
         parallel::in_pool(sight.observers.len().max(sight.targets.len()), || {
-            let Self { settings, subjects, others, sweeps, .. } = self;
+            let Self { settings, workspace, .. } = self;
             let (mut stats, mut watch) = (Stats::default(), Stopwatch::new(settings.stats));
             sight.check()?;
             scene.check_fits(&sight.observers.position)?;
             watch.lap(&mut stats.check);
 
-            subjects.index(&sight.targets, sight.targets.has_traits() || sight.observers.filters(), scene.up());
-            let eyes = subjects.cloud.or_pack(&sight.observers.position, others);
-            let (Settings { backend, pair_limit, stats: timed }, obstacles) = (*settings, scene.obstacles());
-            let frame = Frame { sight, subjects, eyes, obstacles, up: scene.up(), backend, pair_limit, timed };
-            sweeps.prepare(sight);
-            watch.lap(&mut stats.index);
+            stats.pairs = whole_or_reset(workspace, |Workspace { subjects, others, sweeps, .. }| {
+                subjects.index(&sight.targets, sight.targets.has_traits() || sight.observers.filters(), scene.up());
+                let eyes = subjects.cloud.or_pack(&sight.observers.position, others);
+                let (Settings { backend, pair_limit, stats: timed }, obstacles) = (*settings, scene.obstacles());
+                let frame = Frame { sight, subjects, eyes, obstacles, up: scene.up(), backend, pair_limit, timed };
+                sweeps.prepare(sight);
+                watch.lap(&mut stats.index);
 
-            let pairs = run(&frame, sweeps);
-            sweeps.collect_stats(&mut stats);
-            stats.pairs = pairs?;
+                let pairs = run(&frame, sweeps);
+                sweeps.collect_stats(&mut stats);
+                pairs
+            })?;
             watch.lap(&mut stats.sweep);
             self.stats = stats;
             Ok(())
         })
+    }
+}
+
+/// A clone has the same settings, and scratch of its own.
+impl Clone for Engine {
+    fn clone(&self) -> Self {
+        Self { settings: self.settings, stats: self.stats, ..Self::default() }
     }
 }
 

@@ -6,6 +6,7 @@ mod grouped;
 pub(crate) mod parallel;
 mod scratch;
 mod space;
+mod unwind;
 
 pub(crate) use aabb::Aabb;
 pub use error::Error;
@@ -13,6 +14,7 @@ pub(crate) use grouped::Grouped;
 pub(crate) use scratch::Scratch;
 pub use space::{Axis, Origin};
 pub(crate) use space::{EXTENT, wide};
+pub(crate) use unwind::whole_or_reset;
 
 /// The index that stands for no row.
 pub(crate) const NOBODY: u32 = u32::MAX;

@@ -79,6 +79,13 @@ impl Tasks {
 #[derive(Debug, Default)]
 pub(crate) struct Workers<W>(Vec<Apart<W>>);
 
+/// Scratch means nothing between frames, so a clone starts with none.
+impl<W> Clone for Workers<W> {
+    fn clone(&self) -> Self {
+        Self(Vec::new())
+    }
+}
+
 /// Keeps two workers' scratch off one cache line.
 #[derive(Debug, Default)]
 #[repr(align(128))]

@@ -11,7 +11,8 @@ use crate::rules::Fov;
 /// Arguments of type `impl Into<Column>` take:
 /// - a single value, which every row shares;
 /// - a slice of values;
-/// - a reference to a `Vec`, an array or a slice of anything that converts, such as any version of glam's vectors;
+/// - a reference to a `Vec`, an array or a slice of anything that converts, such as any version of glam's vectors. For
+///   a slice that is `&points`, where `points` is a `&[Vec3]`;
 /// - [`Column::from_fn`], for every other layout.
 ///
 /// None of these copies or allocates.

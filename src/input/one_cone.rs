@@ -66,6 +66,16 @@ impl Cone {
         self.range
     }
 
+    /// The distance below which it leaves points out.
+    pub fn near(&self) -> f32 {
+        self.near
+    }
+
+    /// The radius within which the angle does not matter.
+    pub fn proximity(&self) -> f32 {
+        self.proximity
+    }
+
     /// Whether `point` is in the cone, bounds included. A point that is not finite is in no cone.
     pub fn contains<const D: usize>(&self, point: impl Into<[f32; D]>) -> bool
     where

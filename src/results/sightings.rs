@@ -96,6 +96,8 @@ impl PartialEq for Sightings {
     }
 }
 
+impl Eq for Sightings {}
+
 impl std::fmt::Debug for Sightings {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.iter()).finish()

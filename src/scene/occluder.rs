@@ -34,6 +34,12 @@ impl From<OccluderId> for u64 {
     }
 }
 
+impl std::fmt::Display for OccluderId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 /// The geometry of an [`Occluder`]. Walls and polygons are in plan coordinates: see [`Axis`](crate::Axis).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -22,7 +22,8 @@ struct Movable {
     enabled: bool,
 }
 
-/// Everything that blocks sight or muffles sound. The default is empty, with y up.
+/// Everything that blocks sight or muffles sound. The default is empty, with y up: for bodies or views in a 3D crowd
+/// with z up, use `Scene::new(Axis::Z, [])`.
 ///
 /// Any number of threads and engines may read one scene. A clone shares the fixed occluders, and has movable ones of
 /// its own.

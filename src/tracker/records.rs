@@ -1,5 +1,7 @@
 //! What a tracker is told and what it reports.
 
+use std::fmt;
+
 use crate::base::Error;
 use crate::input::check::{self, Reach, Size};
 
@@ -23,6 +25,12 @@ impl EventKind {
             Self::Lost => "lost",
             Self::Forgotten => "forgotten",
         }
+    }
+}
+
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
     }
 }
 
@@ -73,7 +81,9 @@ pub struct LastHeard {
 /// How awareness of a target, from 0 to 1, rises and decays.
 ///
 /// In sight it rises by `rise * exposure / (1 + distance / half_distance)` a second. Out of sight it falls by `decay` a
-/// second. Both are linear in time, so the tick rate does not matter.
+/// second. Both are linear in time, so the tick rate does not matter, to within one tick's rise or decay at each gain
+/// or loss. The distance is from the observer's own eye, even if a [shared](crate::Sight::with_shared) one sees the
+/// target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Awareness {
     rise: f32,
@@ -92,6 +102,21 @@ impl Awareness {
         }
         let rise = check::value("awareness.rise", None, rise, &Size)?;
         Ok(Self { rise, decay: check::value("awareness.decay", None, decay, &Size)?, half_distance })
+    }
+
+    /// The rise a second, for a target that is fully exposed and at the eye.
+    pub fn rise(&self) -> f32 {
+        self.rise
+    }
+
+    /// The fall a second, out of sight.
+    pub fn decay(&self) -> f32 {
+        self.decay
+    }
+
+    /// The distance at which the rise is halved.
+    pub fn half_distance(&self) -> f32 {
+        self.half_distance
     }
 
     #[inline]

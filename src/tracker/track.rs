@@ -12,7 +12,8 @@ use crate::results::{Hearings, Lists, Sightings};
 /// Turns each tick's results into events, memory and awareness.
 ///
 /// It knows agents by their [ids](crate::Observers::with_id), so they may be added, removed and reordered between
-/// ticks. Every gained target is lost in the end, even if that is because one of the two was removed.
+/// ticks. Every gained target is lost in the end, even if that is because one of the two was removed. A clone goes on
+/// from the same history, so it serves as a snapshot to roll back to.
 ///
 /// ```
 /// use crowdsense::{Engine, EventKind, Fov, Observers, Scene, Sight, Sightings, Tracker};
@@ -29,7 +30,7 @@ use crate::results::{Hearings, Lists, Sightings};
 /// assert_eq!(tracker.contact(70, 71).unwrap().position, [8.0, 0.0, 0.0]);
 /// # Ok::<(), crowdsense::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Tracker {
     memory: f64,
     awareness: Option<Awareness>,
@@ -95,12 +96,13 @@ impl Tracker {
         parallel::in_pool(observers, || {
             self.observers.propose("observers.id", sight.observers.id, observers)?;
             self.targets.propose("targets.id", sight.target_ids(), targets)?;
-            self.compare(time, sightings);
-            self.bid_farewell();
-
-            (self.spare.time, self.spare.aware) = (time, self.awareness.is_some());
             self.spare.positions.resize(targets, [0.0; 3]);
             parallel::update(&mut self.spare.positions, 1, |row, position| *position = sight.targets.position.get(row));
+
+            // The host's columns have all been read, so a panic in one has changed nothing.
+            self.compare(time, sightings);
+            self.bid_farewell();
+            (self.spare.time, self.spare.aware) = (time, self.awareness.is_some());
             std::mem::swap(&mut self.known, &mut self.spare);
             self.spare.reserve_like(&self.known);
             self.observers.advance();

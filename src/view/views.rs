@@ -95,7 +95,7 @@ impl Views {
     }
 
     /// The views, in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = View<'_>> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = View<'_>> + Clone {
         self.mesh.fans.iter().map(|fan| self.view(fan))
     }
 
@@ -123,6 +123,14 @@ impl Views {
 fn too_many_vertices(limit: u32) -> Error {
     let expected = "within the vertex limit: widen the step or the ring spacing, trace fewer observers, or raise it";
     Error::bad("the views' number of vertices", None, format_args!("over {limit}"), expected)
+}
+
+impl Clone for Views {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.mesh.append(&self.mesh);
+        clone
+    }
 }
 
 impl fmt::Debug for Views {
