@@ -77,7 +77,7 @@ int main(void) {
         .dimensions = 2,
         .position = crowdsense_column(agents->position, sizeof(Agent)),
         .forward = crowdsense_column(agents->heading, sizeof(Agent)),
-        .fov_full_degrees = crowdsense_column(&fov, 0),
+        .full_fov_degrees = crowdsense_column(&fov, 0),
         .range = crowdsense_column(&range, 0),
         .id = crowdsense_column(&agents->id, sizeof(Agent)),
     };

@@ -156,7 +156,7 @@ typedef struct CrowdsenseObservers {
     // Point: where it looks, of any length but zero.
     struct CrowdsenseColumn forward;
     // float: the full angle across the cone, from 0 to 360.
-    struct CrowdsenseColumn fov_full_degrees;
+    struct CrowdsenseColumn full_fov_degrees;
     // float: how far it sees, which may be infinite.
     struct CrowdsenseColumn range;
     // float: leaves out what is nearer; 0 by default. The engine calls it `near`, which windows.h defines away.
@@ -172,7 +172,7 @@ typedef struct CrowdsenseObservers {
     // uint32_t: the target that it is, or CROWDSENSE_NOBODY. It never sees that target, nor is blocked by its body.
     struct CrowdsenseColumn identity;
     // float: a wider cone, within which a tracker holds on to a target once it is gained; its own by default.
-    struct CrowdsenseColumn hold_fov_full_degrees;
+    struct CrowdsenseColumn hold_full_fov_degrees;
     // float: the range of that cone; its own by default.
     struct CrowdsenseColumn hold_range;
     // uint64_t: its stable id, by which a tracker knows it; its index by default.

@@ -30,7 +30,7 @@ pub struct CrowdsenseObservers {
     /// Point: where it looks, of any length but zero.
     forward: CrowdsenseColumn,
     /// float: the full angle across the cone, from 0 to 360.
-    fov_full_degrees: CrowdsenseColumn,
+    full_fov_degrees: CrowdsenseColumn,
     /// float: how far it sees, which may be infinite.
     range: CrowdsenseColumn,
     /// float: leaves out what is nearer; 0 by default. The engine calls it `near`, which windows.h defines away.
@@ -46,7 +46,7 @@ pub struct CrowdsenseObservers {
     /// uint32_t: the target that it is, or CROWDSENSE_NOBODY. It never sees that target, nor is blocked by its body.
     identity: CrowdsenseColumn,
     /// float: a wider cone, within which a tracker holds on to a target once it is gained; its own by default.
-    hold_fov_full_degrees: CrowdsenseColumn,
+    hold_full_fov_degrees: CrowdsenseColumn,
     /// float: the range of that cone; its own by default.
     hold_range: CrowdsenseColumn,
     /// uint64_t: its stable id, by which a tracker knows it; its index by default.
@@ -184,7 +184,7 @@ impl CrowdsenseObservers {
     {
         let position = self.position.required::<[f32; D]>("observers.position", self.count)?;
         let forward = self.forward.required::<[f32; D]>("observers.forward", self.count)?;
-        let fov = self.fov_full_degrees.required::<Fov>("observers.fov_full_degrees", self.count)?;
+        let fov = self.full_fov_degrees.required::<Fov>("observers.full_fov_degrees", self.count)?;
         let range = self.range.required::<f32>("observers.range", self.count)?;
         let observers = Observers::new::<D>(position.column(), forward.column(), fov.column(), range.column());
         with_optional!(
@@ -193,7 +193,7 @@ impl CrowdsenseObservers {
             with_id(id: u64)
         );
 
-        let hold_fov = self.hold_fov_full_degrees.optional::<Fov>("observers.hold_fov_full_degrees", self.count)?;
+        let hold_fov = self.hold_full_fov_degrees.optional::<Fov>("observers.hold_full_fov_degrees", self.count)?;
         let hold_range = self.hold_range.optional::<f32>("observers.hold_range", self.count)?;
         if hold_fov.is_none() && hold_range.is_none() {
             return borrow(observers);

@@ -51,7 +51,7 @@ static inline CrowdsenseObservers facing_east(size_t count, CrowdsenseColumn pos
         .dimensions = 2,
         .position = position,
         .forward = crowdsense_column(east, 0),
-        .fov_full_degrees = crowdsense_column(&fov, 0),
+        .full_fov_degrees = crowdsense_column(&fov, 0),
         .range = crowdsense_column(&range, 0),
     };
 }

@@ -42,7 +42,7 @@ static void one_change_at_a_time(void) {
     CLOSE(explain(5).margin, 2);
     CLOSE(explain(3).margin, 45);
     CHECK(strcmp(explain(5).text, "not seen: 2 beyond the range") == 0);
-    CASE(observers.fov_full_degrees = ALL(float, 70), "01", 2, OUTSIDE_FOV);
+    CASE(observers.full_fov_degrees = ALL(float, 70), "01", 2, OUTSIDE_FOV);
     CASE(observers.forward = ALL(float, -5, 0), "4", 4, SEEN);
     CASE(observers.range = ALL(float, INFINITY), "0125", 5, SEEN);
     CASE(observers.position = ALL(float, 8, 0), "5", 0, AT_EYE);

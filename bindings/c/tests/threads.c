@@ -15,7 +15,7 @@ static CrowdsenseScene *scene;
 static void *simulate(void *argument) {
     const CrowdsenseEngineSettings *settings = argument;
     CrowdsenseObservers observers = facing_east(AGENTS, EACH(eyes));
-    observers.fov_full_degrees = ALL(float, 20);
+    observers.full_fov_degrees = ALL(float, 20);
     observers.range = ALL(float, 1.5f);
     const CrowdsenseSight sight = {.observers = &observers};
     CrowdsenseEngine *own_engine;

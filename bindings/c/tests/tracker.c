@@ -45,7 +45,7 @@ int main(void) {
     tick(2, &sight);
     CHECK(event_kind() == -1 && contact().visible && lists(0, ""));
     place[0] = 0, place[1] = 5;
-    observers.hold_fov_full_degrees = ALL(float, 200);
+    observers.hold_full_fov_degrees = ALL(float, 200);
     tick(2, &sight);
     CHECK(event_kind() == -1);
 

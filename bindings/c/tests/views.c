@@ -24,7 +24,7 @@ int main(void) {
 
     CrowdsenseObservers observers = facing_east(2, EACH(eyes));
     observers.dimensions = 3;
-    observers.fov_full_degrees = ALL(float, 360);
+    observers.full_fov_degrees = ALL(float, 360);
     const CrowdsenseTargets targets = {
         .count = 2, .position = EACH(eyes), .body_radius = ALL(float, 0.5f),
         .body_below = ALL(float, 1), .body_above = ALL(float, 1)};

@@ -56,7 +56,7 @@ void run() {
     observers.dimensions = 2;
     observers.position = crowdsense_column_of_doubles(things[0].position, sizeof(Thing));
     observers.forward = crowdsense_column_of_doubles(things[0].heading, sizeof(Thing));
-    observers.fov_full_degrees = crowdsense_column(&fov, 0);
+    observers.full_fov_degrees = crowdsense_column(&fov, 0);
     observers.range = crowdsense_column(&range, 0);
     observers.filter = crowdsense_column(&sign, 0);
 
