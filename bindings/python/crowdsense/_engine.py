@@ -137,6 +137,8 @@ class Engine:
         """A predicate is asked once, about the pairs of a first sweep. The frame then looks up its answers."""
         expect("scene", scene, Scene)
         arrays = sight_arrays(sight, scene.origin)
+        if sight.targets is not None and sight.targets.body_radius is not None:
+            scene._check_up("bodies", arrays["observers"]["position"])
         if sight.predicate is not None:
             native = self._native.see(scene._native, candidate_arrays(arrays))
             found = Sightings(native, scene.origin, details=False, by_distance=False)

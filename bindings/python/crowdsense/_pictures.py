@@ -36,6 +36,7 @@ class Snapshot:
         expect("scene", self.scene, Scene)
         expect("sightings", self.sightings, Sightings)
         sight, sound = sight_arrays(self.sight, self.scene.origin), None
+        self.scene._check_up("pictures", sight["observers"]["position"])
         if self.noises is not None and self.hearings is not None:
             sound = noise_arrays(self.noises, self.scene.origin, sight["observers"]["position"]), self.hearings._native
         elif self.noises is not None or self.hearings is not None:

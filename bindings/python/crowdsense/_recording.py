@@ -80,7 +80,7 @@ class Recording:
         if self.geometry_wkt is not None:
             return Level.from_wkt(self.geometry_wkt, **options).scene()
         first = next(iter(self), None)
-        return Scene(origin=None if first is None else _native.origin_near(lifted(first.position)))
+        return Scene(up="z", origin=None if first is None else _native.origin_near(lifted(first.position)))
 
     def __iter__(self) -> Iterator[Frame]:
         stream = self._unread.pop() if self._unread else _native.Recording(*self._arguments)
@@ -93,3 +93,6 @@ class Recording:
 
     def __len__(self) -> int:
         return self.frames_total
+
+    def __repr__(self) -> str:
+        return f"<Recording of {self.frames_total} frames in {3 if self.has_eye_heights else 2}D>"

@@ -35,23 +35,30 @@ class Scene:
     # Pickles name the class by this.
     __module__ = "crowdsense"
 
-    def __init__(self, occluders: Iterable[Occluder] = (), *, up: Axis = "z", origin: ArrayLike | None = None) -> None:
+    def __init__(
+        self, occluders: Iterable[Occluder] = (), *, up: Axis | None = None, origin: ArrayLike | None = None
+    ) -> None:
         """Builds the tree of the fixed `occluders`.
 
-        `up` orients walls, polygons and bodies, and must be "z" for a 2D crowd. The engine computes in float32,
-        relative to `origin`. By default that is amid the occluders, or zero if they are within 1,024 of zero.
+        `up` orients walls, polygons, bodies, views and pictures, and must be "z" for a 2D crowd. It is never guessed: a
+        scene without it is open ground, which refuses occluders and, in 3D, bodies, views and pictures.
+
+        The engine computes in float32, relative to `origin`. By default that is amid the occluders, or zero if they are
+        within 1,024 of zero.
         """
         fixed = (occluders,) if isinstance(occluders, Occluder) else tuple(occluders)
         for at, occluder in enumerate(fixed):
             expect(f"occluders[{at}]", occluder, Occluder)
-        index = axis_index("up", up)
+        if fixed and up is None:
+            raise _no_up("occluders")
+        index = _up_index(up)
         axes: tuple[Axis, ...] = ("x", "y", "z")
         centre = _origin_near(fixed, index) if origin is None else point("origin", origin)
-        self._build(Inputs(axes[index], centre, fixed, {}, len(fixed)))
+        self._build(Inputs(None if up is None else axes[index], centre, fixed, {}, len(fixed)))
 
     @property
-    def up(self) -> Axis:
-        """The axis that points up."""
+    def up(self) -> Axis | None:
+        """The axis that points up, if one was given."""
         return self._inputs.up
 
     @property
@@ -62,6 +69,8 @@ class Scene:
     def add(self, occluder: Occluder) -> int:
         """Adds an occluder that can be moved, switched off and removed, such as a door, and returns its id."""
         expect("occluder", occluder, Occluder)
+        if self.up is None:
+            raise _no_up("occluders")
         with self._lock:
             return self._add(Movable(occluder, _origin_near([occluder], self._up)))
 
@@ -107,6 +116,11 @@ class Scene:
     def _plan_origin(self) -> NDArray[np.float64]:
         return np.delete(self.origin, self._up)
 
+    def _check_up(self, what: str, position: NDArray[Any]) -> None:
+        """For what stands upright, or lies level, among these positions."""
+        if self.up is None and position.shape[1] == 3:
+            raise _no_up(f"{what} in 3D")
+
     def __copy__(self) -> Self:
         copy = object.__new__(type(self))
         with self._lock:
@@ -127,13 +141,13 @@ class Scene:
         return f"<Scene of {len(self._inputs.fixed)} fixed and {len(self._inputs.movables)} movable occluders>"
 
     def _adopt(self, inputs: Inputs, native: _native.Scene) -> None:
-        self._inputs, self._native, self._up = inputs, native, axis_index("up", inputs.up)
+        self._inputs, self._native, self._up = inputs, native, _up_index(inputs.up)
         # Keeps the inputs and the engine's scene in step.
         self._lock = threading.Lock()
 
     def _build(self, inputs: Inputs) -> None:
-        up = axis_index("up", inputs.up)
-        native = _native.Scene(inputs.up, (occluder._local(up, inputs.origin) for occluder in inputs.fixed))
+        up = _up_index(inputs.up)
+        native = _native.Scene("xyz"[up], (occluder._local(up, inputs.origin) for occluder in inputs.fixed))
         self._adopt(replace(inputs, movables={}, next_id=len(inputs.fixed)), native)
         for id, movable in sorted(inputs.movables.items()):
             self._skip_to(id)
@@ -158,6 +172,18 @@ class Scene:
         """The engine's placement, which goes from the movable's anchor to the scene's origin."""
         linear, translation = movable.placement.matrix[:3, :3], movable.placement.matrix[:3, 3]
         return [*linear.T.tolist(), (linear @ movable.anchor + translation - self.origin).tolist()]
+
+
+def _up_index(up: Axis | None) -> int:
+    """Without an axis, only a 2D crowd gets far enough to need one."""
+    return axis_index("up", "z" if up is None else up)
+
+
+def _no_up(what: str) -> ValueError:
+    return ValueError(
+        f'scene.up is None, but {what} need it: give the Scene up="z" (a 2D crowd, a floor plan or a map) or up="y" '
+        "(glTF and most game engines)"
+    )
 
 
 def _origin_near(occluders: Iterable[Occluder], up: int) -> Point:

@@ -26,7 +26,7 @@ class Movable:
 
 @dataclass
 class Inputs:
-    up: Axis
+    up: Axis | None
     origin: Point
     fixed: tuple[Occluder, ...]
     movables: dict[int, Movable]

@@ -72,7 +72,9 @@ class Views:
             "drape": drape and (bits("drape.mask", drape.mask), drape.spacing, drape.lift),
             "vertex_limit": None if vertex_limit is None else bits("vertex_limit", vertex_limit),
         }
-        found = _native.trace_views(scene._native, sight_arrays(sight, scene.origin), settings)
+        arrays = sight_arrays(sight, scene.origin)
+        scene._check_up("views", arrays["observers"]["position"])
+        found = _native.trace_views(scene._native, arrays, settings)
         offsets = np.pad(found["lengths"].cumsum(axis=0), [(1, 0), (0, 0)]).T
         vertices, corners = found["vertices"] + np.array(scene.origin), found["corners"] + scene._plan_origin
         return cls(vertices, found["uvs"], found["triangles"], corners, found["areas"], *offsets)

@@ -28,7 +28,7 @@ def main(folder: Path, path: str | None = None) -> None:
     if path is None:
         write_walk(folder / "walk.csv")
         recording = cs.Recording(folder / "walk.csv")
-        scene = cs.Scene([cs.Occluder.polygon([[[-2, -2], [2, -2], [2, 2], [-2, 2]]])])
+        scene = cs.Scene([cs.Occluder.polygon([[[-2, -2], [2, -2], [2, 2], [-2, 2]]])], up="z")
     else:
         recording = cs.Recording(path)
         scene = recording.scene()

@@ -6,7 +6,7 @@ names = ["guard", "thief", "clerk"]
 position = [[0, 0], [8, 0], [3, 2]]
 crowd = cs.Sight.crowd(cs.Observers(position, forward=[[1, 0], [0, 1], [-1, 0]], full_fov_degrees=120, range=15))
 
-scene = cs.Scene([cs.Occluder.wall([[5, 1], [5, 9]]), cs.Occluder.wall([[5, -1], [5, -9]])])
+scene = cs.Scene([cs.Occluder.wall([[5, 1], [5, 9]]), cs.Occluder.wall([[5, -1], [5, -9]])], up="z")
 door = scene.add(cs.Occluder.wall([[5, -1], [5, 1]], transmission=0.5))
 engine, tracker = cs.Engine(), cs.Tracker(memory=10)
 

@@ -16,7 +16,7 @@ from distributed import Client, LocalCluster
 
 MAP = np.array([690_000.0, 5_330_000.0, 0])
 WALL = [[10, 5], [45, 50]]
-SCENE = cs.Scene([cs.Occluder.wall(WALL)])
+SCENE = cs.Scene([cs.Occluder.wall(WALL)], up="z")
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_tiles_give_one_engines_pairs_to_the_last_bit(nearest: int | None) -> No
     forward, offsets = random.normal(size=(size, 3)), np.array([[0, 0, 0], [1.5, 0, -1], [0, -1.5, 0]])
     eyes: Any = {"full_fov_degrees": 200, "range": random.choice([1.5, 3], size), "enabled": random.random(size) < 0.9}
     seen: Any = {"range_factor": random.choice([0.5, 1, 2], size), "body_radius": 0.15, "body_below": 1}
-    scene = cs.Scene([cs.Occluder.wall(MAP[:2] + WALL)])
+    scene = cs.Scene([cs.Occluder.wall(MAP[:2] + WALL)], up="z")
     scene.place(scene.add(cs.Occluder.wall([[0, 0], [30, 0]])), cs.Placement().moved(np.add(MAP, [20, 20, 0])))
 
     points, owner = (position[:, None] + offsets).reshape(-1, 3), np.arange(size).repeat(3)
@@ -115,7 +115,7 @@ def test_each_worker_builds_the_scene_once(client: Client, tmp_path: Path) -> No
 
     class Pickled(cs.Scene):
         def __reduce__(self) -> Any:
-            return cloudpickle.loads, (cloudpickle.dumps(NotedScene([cs.Occluder.wall(WALL)])),)
+            return cloudpickle.loads, (cloudpickle.dumps(NotedScene([cs.Occluder.wall(WALL)], up="z")),)
 
     position, forward = brute.crowd(600, side=60)
     pairs = csd.see(Pickled(), scattered(table(position, forward, fov=120, range=6), 12), tile_size=6)

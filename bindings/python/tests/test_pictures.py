@@ -8,7 +8,7 @@ import pytest
 from brute import looking_east
 
 CORNERS = np.array([[0, 0], [6, 0], [6, 4], [0, 4]]) + 5e6
-ROOM = cs.Scene([cs.Occluder.polygon([CORNERS])])
+ROOM = cs.Scene([cs.Occluder.polygon([CORNERS])], up="z")
 
 
 def snapshot() -> cs.Snapshot:

@@ -30,8 +30,31 @@ def test_each_shape_blocks_where_it_stands() -> None:
     assert np.array_equal(np.ptp(scene.section(0.5, mask=1).reshape(-1, 2), axis=0), [0, 2])
 
 
+def test_up_is_asked_for_wherever_it_matters() -> None:
+    wall, engine, ground = cs.Occluder.wall([[2, -1], [2, 1]]), cs.Engine(), pickle.loads(pickle.dumps(cs.Scene()))
+    # The one in the middle is 1 above the sight line if z is up, and 1 beside it if y is.
+    queue = [[0, 0, 0], [2, 0, 1], [4, 0, 0]]
+    eyes = cs.Observers(queue, [1, 0, 0], 120, 9)
+    sight = cs.Sight.crowd(eyes, cs.Targets(queue, body_radius=0.3, body_below=2))
+    assert not engine.explain(cs.Scene(up="z"), sight, 0, 2)
+    assert engine.explain(cs.Scene(up="y"), sight, 0, 2)
+
+    seen = engine.see(ground, cs.Sight.crowd(eyes))
+    assert (ground.up, seen.pair_count) == (None, 3)
+    calls: list[Any] = [
+        lambda: cs.Scene([wall]),
+        lambda: ground.add(wall),
+        lambda: engine.see(ground, sight),
+        lambda: cs.Views.trace(ground, cs.Sight.crowd(eyes)),
+        lambda: cs.Picture.top_view(cs.Snapshot(ground, cs.Sight.crowd(eyes), seen)),
+    ]
+    for call in calls:
+        with pytest.raises(ValueError, match='give the Scene up="z"'):
+            call()
+
+
 def test_map_coordinates_keep_their_centimetres() -> None:
-    scene = cs.Scene([cs.Occluder.wall(np.add(MAP, [[5, -1], [5, 1]]))])
+    scene = cs.Scene([cs.Occluder.wall(np.add(MAP, [[5, -1], [5, 1]]))], up="z")
     sight = cs.Sight(looking_east(MAP), cs.Targets(np.add(MAP, [[5.02, 0], [4.98, 0], [6, 1.19], [6, 1.21]])))
     assert lists(cs.Engine().see(scene, sight)) == [[1, 3]]
     assert cs.Engine().explain(scene, sight, 0, 2).point == pytest.approx(
@@ -43,7 +66,9 @@ def test_map_coordinates_keep_their_centimetres() -> None:
 
 def hall() -> cs.Scene:
     """On a map: wall 0, a removed 1, door 2 swung open, a switched-off 3, and a removed 4."""
-    scene = cs.Scene([cs.Occluder.wall(np.add(MAP, [[5, 1], [5, 9]]), heights=(-1, 3), layers=2, transmission=0.5)])
+    scene = cs.Scene(
+        [cs.Occluder.wall(np.add(MAP, [[5, 1], [5, 9]]), heights=(-1, 3), layers=2, transmission=0.5)], up="z"
+    )
     leaf = cs.Occluder.polygon([np.array([[0, 0], [0, -2], [-0.01, -2], [-0.01, 0]])])
     ids = [scene.add(leaf) for _ in range(4)]
     scene.place(ids[1], cs.Placement().turned_degrees("z", 90).moved(np.add(MAP, [5, 1.03])))
@@ -95,6 +120,6 @@ def test_a_newer_pickle_is_refused(monkeypatch: pytest.MonkeyPatch) -> None:
 
 def test_bad_occluders_are_named() -> None:
     with pytest.raises(ValueError, match=r"occluder.triangles\[0\]"):
-        cs.Scene([cs.Occluder.mesh(np.eye(3), [[0, 1, 3]])])
+        cs.Scene([cs.Occluder.mesh(np.eye(3), [[0, 1, 3]])], up="z")
     with pytest.raises(ValueError, match="points has the shape"):
         cs.Occluder.wall(np.eye(3))

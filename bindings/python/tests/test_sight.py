@@ -46,7 +46,7 @@ def test_every_form_of_a_result_behind_a_wall() -> None:
     wall = [[10, 5], [45, 50]]
     expected = brute.in_cone(position, forward, 120, 6) & ~brute.crosses(position, *wall)
     sight = cs.Sight.crowd(cs.Observers(position, forward, 120, 6), order="index", details=True)
-    seen = ENGINE.see(cs.Scene([cs.Occluder.wall(wall)]), sight)
+    seen = ENGINE.see(cs.Scene([cs.Occluder.wall(wall)], up="z"), sight)
 
     table, apart = pd.DataFrame(seen.to_columns()), brute.distances(position)
     assert np.array_equal(table[["observer", "target"]], np.argwhere(expected))
@@ -116,7 +116,7 @@ def test_a_body_has_a_height() -> None:
     position = [[0, 0, 2], [2, 0, 1], [4, 0, 2]]
     for above, seen in [(0.5, [1, 2]), (1.5, [1])]:
         bodies = cs.Targets(position, body_radius=0.3, body_below=1, body_above=above)
-        assert lists(ENGINE.see(EMPTY, cs.Sight.crowd(looking_east(position), bodies)))[0] == seen
+        assert lists(ENGINE.see(cs.Scene(up="z"), cs.Sight.crowd(looking_east(position), bodies)))[0] == seen
 
 
 def test_empty_sets() -> None:
@@ -162,7 +162,7 @@ def test_the_pair_limit_leaves_the_engine_usable() -> None:
 def test_hearing_through_a_wall() -> None:
     position, _ = brute.crowd(200)
     wall, radius = [[15, -1], [15, 31]], np.linspace(0, 3, 200)
-    scene = cs.Scene([cs.Occluder.wall(wall, transmission=0.5)])
+    scene = cs.Scene([cs.Occluder.wall(wall, transmission=0.5)], up="z")
     noises = cs.Noises(position[:20], 9, kind=[1, 2] * 10, source=np.arange(20))
     heard = ENGINE.hear(scene, cs.Listeners(position, radius, filter=2), noises)
     reach = (radius[:, None] + 9) * np.where(brute.crosses(position, *wall), 0.5, 1)[:, :20]

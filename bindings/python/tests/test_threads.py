@@ -23,7 +23,7 @@ def test_every_thread_count_and_back_end_gives_one_answer() -> None:
 
 
 def test_threads_share_an_engine_and_a_scene_whose_door_swings() -> None:
-    engine, scene, wall = cs.Engine(), cs.Scene(), [[25, -1], [25, 51]]
+    engine, scene, wall = cs.Engine(), cs.Scene(up="z"), [[25, -1], [25, 51]]
     door, shut = scene.add(cs.Occluder.wall(wall)), OPEN & ~brute.crosses(POSITION, *wall)
 
     def frame(number: int) -> bool:

@@ -32,7 +32,7 @@ class Tiling:
         cls, crowd: dd.DataFrame, scene: Scene, axes: list[str], points: NDArray[np.float64] | None, size: float
     ) -> "Tiling":
         """Reads the crowd once, for its largest range, range factor and body."""
-        plan = axes if len(axes) == 2 else [axis for axis in axes if axis != scene.up]
+        plan = axes if len(axes) == 2 else [axis for axis in axes if axis != (scene.up or "z")]
         names = [name for name in ("range", "range_factor", "body_radius") if name in crowd.columns]
         maxima = crowd[names].max().compute()[names]
         most = {
