@@ -21,6 +21,11 @@ class LevelOptions(TypedDict, total=False):
     transmission: Mapping[str, float]
 
 
+def warn_of_degrees(path: str | PathLike[str]) -> None:
+    """The engine would take degrees for metres, and everyone would stand on one spot."""
+    warn(f"{path} is in longitude and latitude: turn its positions into metres with the project() of a GeoJSON Level")
+
+
 class Level:
     """A mesh, a floor plan or a grid. Make one with `read` or `from_wkt`, which take these options:
 

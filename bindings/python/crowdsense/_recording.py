@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arrays import lifted
 from ._inputs import Observers
-from ._level import Level, LevelOptions
+from ._level import Level, LevelOptions, warn_of_degrees
 from ._scene import Scene
 
 
@@ -27,7 +27,7 @@ class Frame:
     name: list[str]
     """The ids as text."""
     position: NDArray[np.float64]
-    """In metres: (N, 3) with z up if the file has eye heights, and otherwise (N, 2)."""
+    """In metres, or the file's degrees: (N, 3) with z up if the file has eye heights, and otherwise (N, 2)."""
     forward: NDArray[np.float64]
     """The level unit vectors along which people face, in the same shape."""
 
@@ -54,6 +54,8 @@ class Recording:
     frame_rate_is_assumed: bool
     """Whether nothing states the rate, so that it is taken to be 25."""
     has_eye_heights: bool
+    is_geographic: bool
+    """Whether positions are longitude and latitude, for `Level.project`. Opening such a file warns."""
     geometry_wkt: str | None
     """The walkable area, if the file holds one."""
 
@@ -74,6 +76,8 @@ class Recording:
         self._arguments = path, columns, unit, frame_rate, smoothing
         self._unread = [_native.Recording(*self._arguments)]
         vars(self).update(self._unread[0].facts())
+        if self.is_geographic:
+            warn_of_degrees(path)
 
     def scene(self, **options: Unpack[LevelOptions]) -> Scene:
         """The scene of the file's walkable area, or else an empty one with its origin near the first frame."""

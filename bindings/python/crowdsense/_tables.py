@@ -9,10 +9,13 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._inputs import Listeners, Noises, Observers, Sight, Targets
+from ._level import warn_of_degrees
 
 
-def _arrays(columns: dict[str, Any]) -> dict[str, Any]:
+def _arrays(path: str | PathLike[str], columns: dict[str, Any]) -> dict[str, Any]:
     """Texts become arrays too, and a 2D file's points lose their z."""
+    if columns.pop("is_geographic"):
+        warn_of_degrees(path)
     width = 2 if columns.pop("is_2d") else 3
     texts = {name: np.array(values, object) for name, values in columns.items() if isinstance(values, list)}
     points = {name: columns[name][:, :width].copy() for name in ("position", "forward") if name in columns}
@@ -38,7 +41,7 @@ class AgentTable:
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
         """Reads and checks a file with the columns `id,x,y,z,fx,fy,fz,fov,range`, or in 2D without `z` and `fz`."""
-        return cls(**_arrays(_native.read_agents(path)))
+        return cls(**_arrays(path, _native.read_agents(path)))
 
     def observers(self) -> Observers:
         """The agents' eyes."""
@@ -75,7 +78,7 @@ class NoiseTable:
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Self:
         """Reads and checks a file with the columns `id,x,y,z,radius`, or in 2D without `z`."""
-        return cls(**_arrays(_native.read_noises(path)))
+        return cls(**_arrays(path, _native.read_noises(path)))
 
     def noises(self, agents: AgentTable) -> Noises:
         """The noises, with their sources looked up among the agents."""

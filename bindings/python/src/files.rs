@@ -97,6 +97,7 @@ pub fn read_agents(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyDict>>
     let array = |values: &[f32]| PyArray1::from_slice(py, values);
     Ok(dict! { py,
         is_2d: agents.is_2d(),
+        is_geographic: agents.is_geographic(),
         id: agents.ids().collect::<Vec<_>>(),
         position: table(py, agents.positions())?,
         forward: table(py, agents.forwards())?,
@@ -116,6 +117,7 @@ pub fn read_noises(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyDict>>
     let noises = py.detach(|| NoiseTable::read(path)).map_err(unreadable)?;
     Ok(dict! { py,
         is_2d: noises.is_2d(),
+        is_geographic: noises.is_geographic(),
         id: noises.ids().collect::<Vec<_>>(),
         position: table(py, noises.positions())?,
         radius: PyArray1::from_slice(py, noises.radii()),
@@ -158,6 +160,7 @@ impl Recording {
             frame_rate: recording.frame_rate(),
             frame_rate_is_assumed: recording.frame_rate_is_assumed(),
             has_eye_heights: recording.has_eye_heights(),
+            is_geographic: recording.is_geographic(),
             geometry_wkt: recording.geometry_wkt(),
         })
     }

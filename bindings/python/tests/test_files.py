@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any
 
 import crowdsense as cs
 import numpy as np
@@ -52,3 +53,16 @@ def test_a_recording_can_be_read_twice(tmp_path: Path) -> None:
     seen = [frame.id[engine.see(scene, cs.Sight.crowd(frame.observers(60, 9))).targets] for frame in recording]
     assert [ids.tolist() for ids in seen] == [[8], [8], [], []]
     assert np.allclose(list(recording)[-1].position, [[3, 0, 1.7], [5, 3, 1.7]])
+
+
+@pytest.mark.parametrize(
+    ("read", "columns", "values"),
+    [
+        (cs.AgentTable.read, "fx,fy,fov,range", "1,0,90,5"),
+        (cs.NoiseTable.read, "radius", "5"),
+        (cs.Recording, "frame", "0"),
+    ],
+)
+def test_degrees_are_not_silently_taken_for_metres(read: Any, columns: str, values: str, tmp_path: Path) -> None:
+    with pytest.warns(UserWarning, match="longitude and latitude"):
+        read(write(tmp_path / "map.csv", f"id,lon,lat,{columns}\n1,24.9,60.2,{values}\n"))
