@@ -107,11 +107,12 @@ impl Rays {
         Columns { points: cut(&mut self.points, len), offsets, blocked: &mut self.blocked }
     }
 
-    /// Measures the rays, for a stage that may block them.
+    /// Measures the rays and clears their marks, for a stage that may block them.
     #[inline(always)]
     pub fn measure<L: Lanes>(&mut self) -> Span {
         let (len, zero) = (self.len, L::splat(0.0));
         let mut rays = self.columns(len);
+        rays.blocked[..len.div_ceil(ROW)].fill(Marks::default());
         // The lanes past the last ray hold junk: make them copies of the last, which widens no box.
         for offsets in &mut rays.offsets {
             let last = offsets[len - 1];
