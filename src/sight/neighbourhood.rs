@@ -72,7 +72,8 @@ impl Neighbourhood {
         let (sin, cos) = (L::splat(lens.sin), L::splat(lens.cos));
         // Behind a cone narrower than a half space, the distance to its side is too low a bound.
         let backwards = L::splat(if lens.cos > 0.0 { -1.0 } else { 0.0 });
-        let (proximity, reach) = (L::splat(cone.proximity), L::splat(cone.range.min(FAR)));
+        // A distance too short to square comes out too long.
+        let (proximity, reach) = (L::splat(cone.proximity + AT_EYE), L::splat(cone.range.clamp(AT_EYE, FAR)));
         let (start, count, touched) = (self.used, self.len, &mut self.touched[self.used..]);
         let mut len = 0;
         for (row, balls) in self.balls[..count.div_ceil(ROW)].iter().enumerate() {
