@@ -5,7 +5,6 @@ use crowdsense::{Axis, Fov, Listeners, Noises, Observers, Occluder, Scene, Sight
 use crate::rig::{Rig, all_round};
 
 #[test]
-#[ignore = "the broad phase squares the distance, which underflows"]
 fn a_range_too_short_to_square_still_reaches_its_end() {
     for range in [1e-30, 3e-23, 5e-23, 1e-22, 1e-21] {
         let observer = Observers::new([0.0; 3], [1.0, 0.0, 0.0], Fov::ALL_ROUND, range);
