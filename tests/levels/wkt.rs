@@ -31,7 +31,20 @@ fn bad_text_is_refused() {
     assert_refused("a.wkt", "POINT (0 0)\nPOLYGON ((0 0, 1 0, 1", "line 2: it is truncated");
     assert_refused("a.wkt", "LINESTRING (0 0, 1 nan)", "line 1: not valid WKT");
     assert_refused("a.wkt", "LINESTRING (0 0, 1 +nan)", "not finite");
-    assert_refused("a.wkt", "LINESTRING (0 0, 1 1) junk", "not valid WKT");
+    assert_refused("a.wkt", "LINESTRING (0 0, 1 1) junk", "in \"junk\"");
     assert_refused("a.wkt", "GEOMETRYCOLLECTION (".repeat(100_000), "limit of 128");
     assert_refused("a.wkt", "POLYGON EMPTY", "no walls");
+}
+
+#[test]
+fn polygons_make_one_walkable_area() {
+    // A room with a pillar, and a passage that is wound the other way and meets the middle of the room's side.
+    let room = "POLYGON ((0 0, 10 0, 10 6, 0 6, 0 0), (4 2, 6 2, 6 4, 4 4, 4 2))";
+    for (start, overlaps) in [(10, false), (8, true)] {
+        let level = read("a.wkt", format!("{room} POLYGON (({start} 2, {start} 3, 15 3, 15 2, {start} 2))"));
+        assert_eq!((level.walls(), level.area()), (8 + 4, 60.0 - 4.0 + 5.0));
+        assert_eq!(part_names(&level), ["boundary", "obstacle"]);
+        assert_eq!(level.warnings().len(), usize::from(overlaps));
+    }
+    assert_refused("a.wkt", format!("{room} POLYGON ((0 0, 1 0, 1 +nan, 0 0))"), "not finite");
 }

@@ -1,6 +1,7 @@
 //! Levels: meshes, floor plans and maps.
 //!
-#![doc = include_str!("../../../docs/levels.md")]
+//! [`Level::read`] takes OBJ, glTF, GLB, STL, WKT, GeoJSON and Moving AI grids, and [`Level::occluders`] gives what a
+//! [`Scene`](crate::Scene) is built from. docs/levels.md has each format's details and the size limits.
 
 mod draft;
 mod fault;
@@ -10,6 +11,7 @@ mod options;
 mod part;
 mod source;
 mod triangulate;
+mod union;
 
 use std::path::Path;
 
