@@ -85,3 +85,15 @@ fn a_ring_of_two_points_is_a_wall() {
     let level = read("a.geojson", r#"{"type": "Polygon", "coordinates": [[[0, 0], [3, 0], [0, 0]]]}"#);
     assert_eq!(level.occluders(level.origin()), [crowdsense::Occluder::wall([[0.0, 0.0], [3.0, 0.0]])]);
 }
+
+#[test]
+fn a_crs_that_may_not_be_in_true_metres_is_named() {
+    let stated = |code: &str, corner, side| {
+        let crs = json!({"type": "name", "properties": {"name": format!("urn:ogc:def:crs:{code}")}});
+        json!({"type": "Polygon", "crs": crs, "coordinates": [square(corner, side)]}).to_string()
+    };
+    assert_refused("a.geojson", stated("EPSG::3857", [2_777_000.0, 8_437_000.0], 20.0), "Mercator");
+    assert!(read("a.geojson", stated("EPSG::2263", [987_000.0, 212_000.0], 30.0)).warnings()[0].contains("2263"));
+    assert!(read("a.geojson", stated("EPSG::32635", [386_000.0, 6_672_000.0], 10.0)).warnings().is_empty());
+    assert!(read("a.geojson", stated("OGC:1.3:CRS84", [25.0, 60.0], 0.001)).warnings().is_empty());
+}

@@ -99,3 +99,10 @@ fn a_tangled_face_gets_a_warning() {
     assert!(level.warnings()[0].contains("cross themselves may have gaps; the first is on line 101"));
     assert!(read("a.obj", SAMPLE).warnings().is_empty());
 }
+
+#[test]
+fn every_line_ending_counts_once() {
+    for ending in ["\n", "\r\n", "\r"] {
+        assert_refused("a.obj", ["# A", "v 0 0 0", "", "f 1 1 2"].join(ending), "line 4: vertex 2 is out of range");
+    }
+}

@@ -32,6 +32,12 @@ pub(super) fn text(path: &Path) -> Result<String, Fault> {
     let mut reader =
         text::open(path).map_err(|error| std::io::Error::from(error.io_kind().unwrap_or(std::io::ErrorKind::Other)))?;
     reader.read_to_end(&mut bytes)?;
+    // The readers split at line feeds, so a lone carriage return becomes one.
+    for at in 0..bytes.len() {
+        if bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n') {
+            bytes[at] = b'\n';
+        }
+    }
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

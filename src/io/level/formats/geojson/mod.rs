@@ -1,5 +1,6 @@
 //! GeoJSON footprints: polygons are solids and lines are walls.
 
+mod crs;
 mod heights;
 
 use geojson::feature::Id;
@@ -16,10 +17,10 @@ use heights::Heights;
 const NAMING: [&str; 6] = ["id", "name", "building", "barrier", "material", "building:material"];
 
 pub(super) fn parse(text: &str) -> Result<Draft, Fault> {
-    let features = match serde_json::from_str(text).map_err(|error| Fault::json("GeoJSON", &error))? {
-        GeoJson::FeatureCollection(collection) => collection.features,
-        GeoJson::Feature(feature) => vec![feature],
-        GeoJson::Geometry(geometry) => vec![geometry.into()],
+    let (crs, features) = match serde_json::from_str(text).map_err(|error| Fault::json("GeoJSON", &error))? {
+        GeoJson::FeatureCollection(collection) => (crs::name(&collection.foreign_members), collection.features),
+        GeoJson::Feature(feature) => (crs::name(&feature.foreign_members), vec![feature]),
+        GeoJson::Geometry(geometry) => (crs::name(&geometry.foreign_members), vec![geometry.into()]),
     };
     let mut draft = Draft::default();
     let mut heights = Heights::default();
@@ -35,6 +36,9 @@ pub(super) fn parse(text: &str) -> Result<Draft, Fault> {
     }
     draft.warnings.extend(heights.warning());
     project(&mut draft)?;
+    if let Some(crs) = crs.filter(|_| draft.projection.is_none()) {
+        draft.warnings.extend(crs::check_metres(&crs)?);
+    }
     let solids = draft.parts.iter().flat_map(|part| &part.outlines).filter(|outline| outline.is_solid);
     draft.plan_area = solids.fold(0.0, |area, solid| area + polygon_area(&solid.lines));
     Ok(draft)
