@@ -26,6 +26,7 @@ fn the_flags_change_who_is_seen() {
         folder.rows("replay r.csv --seen - --range 3 --unit cm --fov 360"),
         "0,ann,bob 0,bob,ann 1,ann,bob 1,bob,ann"
     );
+    folder.says(2, "replay r.csv --range -1", "expected 0 or more");
     folder.says(0, "replay r.csv", "25 a second is assumed");
 }
 
@@ -68,4 +69,11 @@ fn a_databases_geometry_is_its_level() {
     );
     rusqlite::Connection::open(folder.0.path().join("r.sqlite")).unwrap().execute_batch(&script).unwrap();
     assert_eq!(folder.rows("replay r.sqlite --seen -"), "0,2,3");
+}
+
+#[test]
+fn centimetres_read_as_metres_get_a_warning() {
+    let folder = Folder::with(&[("r.csv", "time,id,x,y\n0,a,0,0\n0,b,900,0\n2,b,900,260\n2,a,100,240\n")]);
+    folder.says(0, "replay r.csv", "about 130 m/s");
+    assert_eq!(folder.exits(0, "replay r.csv --unit cm")[1], "");
 }

@@ -10,6 +10,7 @@ use crate::flags::{EngineFlags, SightFlags, value};
 use crate::world::SitingFlags;
 
 #[derive(Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Replay {
     /// PeTrack text, an ETH or UCY table, a JuPedSim database or CSV
     pub(super) recording: PathBuf,

@@ -2,6 +2,7 @@
 
 mod events;
 mod flags;
+mod pace;
 mod summary;
 
 use std::io::Write;
@@ -16,6 +17,7 @@ use crate::output::{Cells, Outputs, counted, seen_header, warn, write_seen};
 use crate::world::{Siting, Stage, with_ways_round};
 use events::EventLog;
 pub use flags::Replay;
+use pace::Pace;
 use summary::Summary;
 
 impl Replay {
@@ -45,7 +47,7 @@ impl Replay {
         seen_out.iter_mut().try_for_each(|out| writeln!(out, "frame,{}", seen_header(self.details)))?;
         events_out.iter_mut().try_for_each(|out| writeln!(out, "{}", EventLog::HEADER))?;
         let (mut sightings, mut tracker) = (Sightings::new(), Tracker::new(self.memory)?);
-        let (mut log, mut summary) = (EventLog::new(self.memory), Summary::default());
+        let (mut log, mut summary, mut pace) = (EventLog::new(self.memory), Summary::default(), Pace::default());
         let mut player = Player::new().with_title(self.recording.file_name().unwrap_or_default().to_string_lossy());
         let (start, mut end, mut pairs, mut most, mut is_outside) = (first.time(), first.time(), 0, 0, true);
         let progress = ProgressBar::new(frames).with_finish(ProgressFinish::AndClear);
@@ -59,6 +61,7 @@ impl Replay {
             engine.see(&stage.scene, &sight, &mut sightings).map_err(with_ways_round).with_context(at_frame)?;
             (end, pairs, most) = (frame.time(), pairs + sightings.pair_count() as u64, most.max(frame.len()));
             is_outside &= stage.siting.is_wholly_outside(&placed);
+            pace.add(frame.time(), frame.ids(), &placed);
 
             let ids = Cells::new(frame.names())?;
             if let Some(out) = &mut seen_out {
@@ -79,6 +82,9 @@ impl Replay {
         drop(progress);
         if is_outside {
             stage.siting.warn_of_outside();
+        }
+        if let Some(speed) = pace.implausible() {
+            warn(format_args!("people in {path} move at about {speed:.0} m/s; check --unit and --frame-rate"));
         }
         summary_out.iter_mut().try_for_each(|out| summary.write(out))?;
         html_out.iter_mut().try_for_each(|out| out.write_all(player.to_html().as_bytes()))?;
