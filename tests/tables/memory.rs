@@ -26,5 +26,5 @@ fn agents_take_no_allocation_per_row() {
         let file = file(format!("id;x;y;fx;fy;fov;range\n{rows}"));
         measure(|| assert_eq!(AgentTable::read(&file).unwrap().len(), count)).count_total
     };
-    assert!(allocations(10_000) < allocations(1000) + 100);
+    assert!(allocations(30_000) < allocations(3000) + 100);
 }

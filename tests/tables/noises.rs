@@ -25,3 +25,10 @@ fn bad_noises_are_named() {
     assert_refused(NoiseTable::read(file("id,x,y,radius\nn,0,0,-1")), 2, "`radius` is \"-1\"");
     assert_refused(NoiseTable::read(file("id,x,y,radius\nn,0,0,1\nn,0,0,1")), 3, "repeated from line 2");
 }
+
+#[test]
+fn a_row_of_totals_is_no_noise() {
+    let noises = |rows: &str| NoiseTable::read(file(format!("id,x,y,radius\n{rows}")));
+    assert_refused(noises("a,1,2,3\nb,4,5,6\nTotal,5,7,9\n,,,\n"), 4, "labelled as a total");
+    assert_eq!(noises("Total,5,7,9\na,1,2,3\n").unwrap().len(), 2);
+}

@@ -115,3 +115,17 @@ fn ids_that_went_through_floats_are_whole_numbers() {
     let frames = frames("frame,id,x,y\n0.0,7.0,0,0\n0.0,7.10,1,1\n0.0,7.1,2,2").unwrap();
     assert_eq!(frames[0].names().collect::<Vec<_>>(), ["7", "7.10", "7.1"]);
 }
+
+#[test]
+fn petrack_may_comment_on_each_person() {
+    let comments: String = (1..=900).map(|person| format!("#{person:3}|\n")).collect();
+    assert_eq!(frames(format!("#ID |Comment\n{comments}{PETRACK}")).unwrap(), frames(PETRACK).unwrap());
+}
+
+#[test]
+fn a_missing_velocity_leaves_the_heading_to_motion() {
+    for gap in ["", "NaN", "NA"] {
+        let frames = frames(format!("time,id,x,y,vx,vy\n0,a,0,0,{gap},{gap}\n1,a,0,1,-1,0")).unwrap();
+        assert_eq!([frames[0].headings(), frames[1].headings()], [[[0.0, 1.0]], [[-1.0, 0.0]]]);
+    }
+}

@@ -154,9 +154,10 @@ impl Layout {
 
     fn heading(&self, row: &mut Rows) -> Result<[f64; 2], FileError> {
         for &([x, y], least) in &self.headings {
-            // Velocities worked out from positions are blank or NaN at the ends of a track.
-            let absent =
-                |column| row.is_blank(column) || row.text(column).is_ok_and(|text| text.eq_ignore_ascii_case("nan"));
+            // Velocities worked out from positions are missing at the ends of a track.
+            let absent = |column| {
+                row.text(column).is_ok_and(|text| ["", "NaN", "NA"].iter().any(|gap| text.eq_ignore_ascii_case(gap)))
+            };
             if absent(x) && absent(y) {
                 continue;
             }

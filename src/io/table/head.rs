@@ -9,8 +9,8 @@ use super::number;
 use super::rows::Rows;
 use crate::io::{FileError, text};
 
-/// The table starts within this many lines.
-const HEAD_LINES: usize = 200;
+/// The table starts within this many lines. Above it, PeTrack may write a comment for each person.
+const HEAD_LINES: usize = 2000;
 /// A space stands for any run of spaces and tabs.
 const SEPARATORS: [u8; 5] = *b";,\t| ";
 

@@ -22,14 +22,16 @@ pub(in crate::io) struct Rows {
     /// How many cells a row has, without and with the blank ones at the end of the first row.
     width: Option<RangeInclusive<usize>>,
     marks: Marks,
+    /// The row's line, if it is labelled as a total.
+    totals: Option<u64>,
 }
 
 impl Rows {
     pub(super) fn new(path: PathBuf, lines: Lines, separator: u8) -> Self {
         let parser =
             csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(lines);
-        let record = csv::ByteRecord::new();
-        Self { path, parser, separator, record, cells: Vec::new(), line: 0, width: None, marks: Marks::default() }
+        let (record, marks) = (csv::ByteRecord::new(), Marks::default());
+        Self { path, parser, separator, record, cells: Vec::new(), line: 0, width: None, marks, totals: None }
     }
 
     pub(super) fn read_header(&mut self) -> Result<Header, FileError> {
@@ -40,6 +42,7 @@ impl Rows {
 
     /// Moves to the next row that is neither blank nor a comment. False at the end of the file.
     pub fn advance(&mut self) -> Result<bool, FileError> {
+        let totals = self.totals.take();
         while self.read_record()? {
             let count = self.cells.len();
             let Some(last) = (0..count).rfind(|&index| !self.bytes(index).is_empty()) else { continue };
@@ -56,7 +59,12 @@ impl Rows {
                 let hint = if self.separator == b',' { "; a comma within a cell needs quotes round it" } else { "" };
                 return Err(self.error(format!("the row has {} cells for {} columns{hint}", last + 1, width.end())));
             }
+            self.totals = self.is_labelled_as_totals().then_some(self.line);
             return Ok(true);
+        }
+        if let Some(line) = totals {
+            let cause = "the last row is labelled as a total; remove it or, if it is data, move it up";
+            return Err(FileError::new(&self.path, cause).at_line(line));
         }
         match self.marks.doubt(self.separator) {
             None => Ok(false),
@@ -68,6 +76,12 @@ impl Rows {
                 Err(FileError::new(&self.path, cause).at_line(*line))
             }
         }
+    }
+
+    /// A spreadsheet's sums can pass for a position and a radius.
+    fn is_labelled_as_totals(&self) -> bool {
+        let first = self.bytes(0);
+        ["total", "totals", "grand total", "sum"].iter().any(|label| first.eq_ignore_ascii_case(label.as_bytes()))
     }
 
     fn read_record(&mut self) -> Result<bool, FileError> {
