@@ -220,7 +220,7 @@ typedef struct CrowdsenseSight {
     // Null for one crowd that looks at itself: observer `i` is target `i`, which is seen at its eye.
     const struct CrowdsenseTargets *targets;
     // Not 0 if observer `i` is target `i` although `targets` is given. This is how a crowd gets bodies.
-    uint32_t crowd;
+    uint32_t is_crowd;
     // Not 0 to report each sighting's distance and exposure too.
     uint32_t details;
     // Keeps only so many of each observer's nearest visible targets; all by default.
@@ -665,6 +665,10 @@ const char *crowdsense_version(void);
 // Makes a tracker, and starts its threads.
 enum CrowdsenseStatus crowdsense_tracker_new(const struct CrowdsenseTrackerSettings *settings,
                                              struct CrowdsenseTracker **tracker);
+
+// Makes a tracker that goes on from the same history, as a snapshot to roll back to. It starts as many threads.
+enum CrowdsenseStatus crowdsense_tracker_clone(const struct CrowdsenseTracker *tracker,
+                                               struct CrowdsenseTracker **clone);
 
 // Frees a tracker, and waits for its threads to end. Null is ignored.
 void crowdsense_tracker_free(struct CrowdsenseTracker *tracker);

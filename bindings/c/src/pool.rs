@@ -32,6 +32,10 @@ impl Pool {
         Ok(Self { pool: builder.build().map_err(refused)?, _threads: threads })
     }
 
+    pub fn threads(&self) -> u32 {
+        self.pool.current_num_threads() as u32
+    }
+
     pub fn run<T: Send>(&self, work: impl FnOnce() -> std::result::Result<T, crowdsense::Error> + Send) -> Result<T> {
         Ok(self.pool.install(work)?)
     }

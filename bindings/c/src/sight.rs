@@ -93,7 +93,7 @@ pub struct CrowdsenseSight {
     /// Null for one crowd that looks at itself: observer `i` is target `i`, which is seen at its eye.
     targets: *const CrowdsenseTargets,
     /// Not 0 if observer `i` is target `i` although `targets` is given. This is how a crowd gets bodies.
-    crowd: u32,
+    is_crowd: u32,
     /// Not 0 to report each sighting's distance and exposure too.
     details: u32,
     /// Keeps only so many of each observer's nearest visible targets; all by default.
@@ -144,7 +144,7 @@ impl CrowdsenseSight {
             return self.with_options(Sight::crowd(observers), borrow);
         }
         // SAFETY: the host vouches for the pointers in its struct.
-        unsafe { sized::read("sight.targets", self.targets) }?.lend::<D, R>(|targets| match self.crowd {
+        unsafe { sized::read("sight.targets", self.targets) }?.lend::<D, R>(|targets| match self.is_crowd {
             0 => self.with_options(Sight::new(observers, targets), borrow),
             _ => self.with_options(Sight::crowd(observers).with_targets(targets), borrow),
         })

@@ -58,6 +58,18 @@ pub unsafe extern "C" fn crowdsense_tracker_new(
     })
 }
 
+/// Makes a tracker that goes on from the same history, as a snapshot to roll back to. It starts as many threads.
+#[unsafe(no_mangle)]
+pub extern "C" fn crowdsense_tracker_clone(
+    tracker: Option<&CrowdsenseTracker>,
+    clone: Option<&mut MaybeUninit<*mut CrowdsenseTracker>>,
+) -> CrowdsenseStatus {
+    create("clone", clone, || {
+        let CrowdsenseTracker { tracker, pool } = given("tracker", tracker)?;
+        Ok(CrowdsenseTracker { tracker: tracker.clone(), pool: Pool::new("tracker.threads", pool.threads())? })
+    })
+}
+
 /// Frees a tracker, and waits for its threads to end. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn crowdsense_tracker_free(tracker: Option<Box<CrowdsenseTracker>>) {

@@ -80,7 +80,7 @@ static void bad_values(void) {
     REFUSED(observers.identity = ALL(uint32_t, 3), BAD_VALUE, "observers.identity[0]");
     REFUSED(targets.body_above = ALL(float, 1), NULL_POINTER, "targets.body_radius");
     REFUSED((targets.point_count = 3, targets.points = EACH(file)), NULL_POINTER, "targets.owner");
-    REFUSED((targets.count = 2, sight.crowd = true), BAD_LENGTH, "targets.position has 2 rows");
+    REFUSED((targets.count = 2, sight.is_crowd = true), BAD_LENGTH, "targets.position has 2 rows");
     REFUSED(sight.order = 3, BAD_VALUE, "sight.order is 3");
     REFUSED(sight.shared_count = 1, NULL_POINTER, "sight.shared");
     REFUSED(sight.size = 9, BAD_VALUE, "sight.size is 9");

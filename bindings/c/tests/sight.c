@@ -113,7 +113,7 @@ static void a_crowd_with_bodies_in_3d(void) {
     observers.count = targets.count = 3;
     observers.dimensions = 3;
     observers.position = targets.position = EACH(eyes);
-    sight.crowd = true;
+    sight.is_crowd = true;
     targets.body_radius = ALL(float, 0.25f);
     targets.body_below = ALL(float, 1.5f);
     CHECK(sees("12"));

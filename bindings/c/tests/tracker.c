@@ -54,9 +54,18 @@ int main(void) {
     CHECK(event_kind() == CROWDSENSE_EVENT_KIND_LOST);
     CHECK(contact().found && !contact().visible && contact().time == 2 && contact().position[1] == 5);
     CLOSE(contact().awareness, 0.5 + 1 / (1 + 15 / 5.0) - 0.25);
+    CrowdsenseTracker *snapshot;
+    OK(crowdsense_tracker_clone(tracker, &snapshot));
     tick(5, &sight);
     CHECK(event_kind() == CROWDSENSE_EVENT_KIND_FORGOTTEN && !contact().found);
     FAILS(crowdsense_tracker_see(tracker, 4, &sight, sightings), BAD_VALUE, "time is 4");
+
+    // Rolled back, it still remembers.
+    crowdsense_tracker_free(tracker);
+    tracker = snapshot;
+    tick(4, &sight);
+    CHECK(event_kind() == -1 && contact().time == 2);
+    tick(5, &sight);
 
     // Three targets, into buffers that are absent, short and long enough.
     targets = (CrowdsenseTargets){.count = 3, .position = ALL(float, 5, 0)};

@@ -28,7 +28,7 @@ int main(void) {
     const CrowdsenseTargets targets = {
         .count = 2, .position = EACH(eyes), .body_radius = ALL(float, 0.5f),
         .body_below = ALL(float, 1), .body_above = ALL(float, 1)};
-    const CrowdsenseSight sight = {.observers = &observers, .targets = &targets, .crowd = true};
+    const CrowdsenseSight sight = {.observers = &observers, .targets = &targets, .is_crowd = true};
     CrowdsenseView view = trace(&sight, (CrowdsenseViewOptions){0});
     CLOSE(view.area, 24);
 

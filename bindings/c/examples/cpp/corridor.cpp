@@ -69,7 +69,7 @@ void run() {
     auto sight = defaults<CrowdsenseSight>();
     sight.observers = &observers;
     sight.targets = &targets;
-    sight.crowd = true;
+    sight.is_crowd = true;
 
     check(crowdsense_engine_see(engine.get(), scene.get(), &sight, sightings.get()));
     check(crowdsense_sightings_invert(sightings.get(), watchers.get()));
