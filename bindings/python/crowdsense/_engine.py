@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import Point, count, expect, shaped, to_world, typed
-from ._frames import Arrays, candidate_arrays, hearing_arrays, sight_arrays
+from ._frames import Arrays, candidate_arrays, hearing_arrays, kept_ids, sight_arrays, sight_ids
 from ._inputs import Listeners, Noises, Sight
 from ._results import Hearings, Sightings
 from ._scene import Scene
@@ -107,7 +107,7 @@ class Engine:
         order = arrays["order"].lower()
         by_distance = order == "distance" or (order == "any" and sight.nearest is not None)
         native = self._native.see(scene._native, arrays)
-        return Sightings(native, scene.origin, details=arrays["details"], by_distance=by_distance)
+        return Sightings(native, scene.origin, sight_ids(arrays), details=arrays["details"], by_distance=by_distance)
 
     def count(self, scene: Scene, sight: Sight) -> NDArray[np.int32]:
         """Counts the targets that each observer sees. No pair is stored, unless there is a predicate."""
@@ -117,8 +117,8 @@ class Engine:
     def hear(self, scene: Scene, listeners: Listeners, noises: Noises) -> Hearings:
         """Finds who hears what. It is quickest after `see` on the same crowd."""
         expect("scene", scene, Scene)
-        arrays = hearing_arrays(listeners, noises, scene.origin)
-        return Hearings(self._native.hear(scene._native, *arrays), scene.origin)
+        ears, sounds = hearing_arrays(listeners, noises, scene.origin)
+        return Hearings(self._native.hear(scene._native, ears, sounds), scene.origin, kept_ids(ears))
 
     def explain(self, scene: Scene, sight: Sight, observer: int, target: int) -> Verdict:
         """Why an observer does or does not see a target. It reads the whole frame, so it is not for every pair."""
@@ -141,7 +141,7 @@ class Engine:
             scene._check_up("bodies", arrays["observers"]["position"])
         if sight.predicate is not None:
             native = self._native.see(scene._native, candidate_arrays(arrays))
-            found = Sightings(native, scene.origin, details=False, by_distance=False)
+            found = Sightings(native, scene.origin, (None, None), details=False, by_distance=False)
             keep = typed("the predicate's answer", sight.predicate(found.observers, found.targets), np.bool_)
             arrays["answers"] = (
                 found.offsets,

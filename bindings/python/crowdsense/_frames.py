@@ -98,6 +98,19 @@ def sight_arrays(sight: Sight, origin: Point) -> Arrays:
     }
 
 
+def kept_ids(arrays: Arrays) -> NDArray[np.uint64] | None:
+    """A set's ids, if it has any, in a copy that the user's next tick cannot change."""
+    return None if arrays["id"] is None else np.array(arrays["id"])
+
+
+def sight_ids(sight: Arrays) -> tuple[NDArray[np.uint64] | None, NDArray[np.uint64] | None]:
+    """The ids of the observers and of the targets. In a crowd, the targets take the observers' by default."""
+    observers, targets = kept_ids(sight["observers"]), sight["targets"]
+    if targets is None or (sight["is_crowd"] and targets["id"] is None):
+        return observers, observers
+    return observers, kept_ids(targets)
+
+
 def candidate_arrays(sight: Arrays) -> Arrays:
     """The frame that lists, by index, every pair that a predicate may be asked about: those in the hold cones too."""
     observers = dict(sight["observers"])

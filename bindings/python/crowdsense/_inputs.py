@@ -62,7 +62,7 @@ class Targets:
     body_radius: ArrayLike | None = None
     """The radius of an upright capsule that blocks other people's sight lines, or in 2D of a disc. 0 is no body."""
     body_below: ArrayLike = 0.0
-    """How far the body reaches under the position."""
+    """How far the body reaches under the position. If this and `body_above` are 0, it is only a ball."""
     body_above: ArrayLike = 0.0
     """How far the body reaches over the position."""
     category: ArrayLike | None = None

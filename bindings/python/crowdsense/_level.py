@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Axis, Point, axis_index, bits, count, lifted, point, points, warn
+from ._arrays import Axis, Point, axis_index, bits, count, lifted, points, warn
 from ._occluder import Occluder
 from ._scene import Scene
 
@@ -44,7 +44,7 @@ class Level:
     area: float
     bounds: NDArray[np.float64]
     """The lowest and the highest corner of the box round it."""
-    origin: NDArray[np.float64]
+    origin: Point
     """A point amid the level, or zero if it is small."""
     parts: list[str]
     """The names of each part, such as "house / window / glass"."""
@@ -74,9 +74,8 @@ class Level:
 
     def occluders(self) -> list[Occluder]:
         """Its occluders, in the level's own coordinates, to which others can be added before a scene is built."""
-        origin: Point = point("origin", self.origin)
         up = axis_index("up", self.up)
-        return [Occluder._from_local(local, up, origin) for local in self._native.occluders(origin)]
+        return [Occluder._from_local(local, up, self.origin) for local in self._native.occluders(self.origin)]
 
     def scene(self) -> Scene:
         """The scene of its occluders, with its up axis and its origin."""
@@ -85,6 +84,10 @@ class Level:
     def part_of(self, occluder: int) -> str | None:
         """The names of the part behind an occluder's id, or None if the level has no such occluder."""
         return self._native.part_of(count("occluder", occluder))
+
+    def is_wholly_outside(self, position: ArrayLike) -> bool:
+        """Whether all of these (N, 2) or (N, 3) positions miss the level: the usual sign of a wrong unit or axis."""
+        return self._native.is_wholly_outside(lifted(points("position", position)))
 
     def project(self, position: ArrayLike) -> NDArray[np.float64]:
         """The level's coordinates of (N, 2) or (N, 3) positions. If the file was in degrees, so must they be."""

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arrays import lifted
-from ._inputs import Observers
+from ._inputs import Observers, Targets
 from ._level import Level, LevelOptions, warn_of_degrees
 from ._scene import Scene
 
@@ -34,6 +34,10 @@ class Frame:
     def observers(self, full_fov_degrees: ArrayLike, range: ArrayLike) -> Observers:
         """These people's eyes, with their ids."""
         return Observers(self.position, self.forward, full_fov_degrees, range, id=self.id)
+
+    def targets(self, body_radius: ArrayLike, *, body_below: ArrayLike = 1.6, body_above: ArrayLike = 0.12) -> Targets:
+        """These people with bodies, which reach `body_below` under their eyes and `body_above` over them."""
+        return Targets(self.position, body_radius=body_radius, body_below=body_below, body_above=body_above, id=self.id)
 
     def to_columns(self) -> dict[str, NDArray[Any]]:
         """`frame`, `time`, `id`, `x`, `y`, `fx`, `fy` and in 3D `z` and `fz`: the columns of a DataFrame."""

@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Native = TypeVar("Native", _native.Sightings, _native.Inverse, _native.Hearings)
+Ids = NDArray[np.uint64] | None
+
+
+def _by_id(indices: NDArray[np.int32], ids: Ids) -> NDArray[Any]:
+    return indices if ids is None else ids[indices]
 
 
 class _Lists(Generic[Native]):
@@ -89,9 +94,12 @@ class Watchers(_Lists[_native.Inverse]):
 class Sightings(_Lists[_native.Sightings]):
     """Who sees whom: `sightings[observer]` lists the targets, as indices. No later frame changes it."""
 
-    def __init__(self, native: _native.Sightings, origin: Point, *, details: bool, by_distance: bool) -> None:
+    def __init__(
+        self, native: _native.Sightings, origin: Point, ids: tuple[Ids, Ids], *, details: bool, by_distance: bool
+    ) -> None:
         super().__init__(native)
         self._origin, self._details, self._by_distance = origin, details, by_distance
+        self._observer_ids, self._target_ids = ids
 
     @property
     def observer_count(self) -> int:
@@ -141,9 +149,13 @@ class Sightings(_Lists[_native.Sightings]):
         return Watchers(self._native.invert())
 
     def to_columns(self) -> dict[str, NDArray[Any]]:
-        """`observer`, `target` and, with details, `distance` and `exposure`: the columns of a DataFrame."""
+        """`observer`, `target` and, with details, `distance` and `exposure`: the columns of a DataFrame.
+
+        As in a tracker's events, observers and targets are ids, which are their indices unless the sight has others.
+        """
+        observers, targets = _by_id(self.observers, self._observer_ids), _by_id(self.targets, self._target_ids)
         details = {"distance": self.distances, "exposure": self.exposures} if self._details else {}
-        return {"observer": self.observers, "target": self.targets, **details}
+        return {"observer": observers, "target": targets, **details}
 
     def _need_details(self, name: str) -> None:
         if not self._details:
@@ -153,9 +165,9 @@ class Sightings(_Lists[_native.Sightings]):
 class Hearings(_Lists[_native.Hearings]):
     """Who hears what: `hearings[listener]` lists the noises, as indices. No later frame changes it."""
 
-    def __init__(self, native: _native.Hearings, origin: Point) -> None:
+    def __init__(self, native: _native.Hearings, origin: Point, ids: Ids) -> None:
         super().__init__(native)
-        self._origin = origin
+        self._origin, self._listener_ids = origin, ids
 
     @property
     def listener_count(self) -> int:
@@ -183,5 +195,6 @@ class Hearings(_Lists[_native.Hearings]):
         return read_only(self._native.strengths())
 
     def to_columns(self) -> dict[str, NDArray[Any]]:
-        """`listener`, `noise` and `strength`: the columns of a DataFrame."""
-        return {"listener": self.listeners, "noise": self.noises, "strength": self.strengths}
+        """`listener`, `noise` and `strength`: the columns of a DataFrame. Listeners are ids, if they have any."""
+        listeners = _by_id(self.listeners, self._listener_ids)
+        return {"listener": listeners, "noise": self.noises, "strength": self.strengths}

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,7 +85,8 @@ class Awareness:
 class Tracker:
     """Turns each tick's results into events, memory and awareness.
 
-    It knows agents by their ids, so they may be added, removed and reordered between ticks.
+    It knows agents by their ids, so they may be added, removed and reordered between ticks. `copy.copy` gives a
+    tracker that goes on from the same history, as a snapshot to roll back to.
     """
 
     def __init__(self, memory: float, *, awareness: Awareness | None = None) -> None:
@@ -127,6 +128,14 @@ class Tracker:
         """What the listener with this id last heard, unless it has forgotten."""
         heard = self._native.last_heard(count("listener", listener))
         return heard and LastHeard(to_world(heard[0], self._origin or ZERO), *heard[1:])
+
+    def __copy__(self) -> Self:
+        copy = object.__new__(type(self))
+        copy._native, copy._origin = self._native.copy(), self._origin
+        return copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.__copy__()
 
     def _check_origin(self, origin: Point) -> None:
         if self._origin not in (None, origin):

@@ -15,9 +15,9 @@ pyo3::create_exception!(
 
 /// The fields whose Python arguments have other names.
 const ARGUMENTS: [(&str, &str); 5] = [
-    ("views.step", "step_degrees"),
-    ("views.spacing", "drape.spacing"),
-    ("views.lift", "drape.lift"),
+    ("views.step_degrees", "step_degrees"),
+    ("views.drape_spacing", "drape.spacing"),
+    ("views.drape_lift", "drape.lift"),
     ("observers.fov", "observers.full_fov_degrees"),
     ("observers.hold_fov", "observers.hold_full_fov_degrees"),
 ];

@@ -67,7 +67,7 @@ impl Level {
             walls: level.walls(),
             area: level.area(),
             bounds: table(py, &level.bounds())?,
-            origin: PyArray1::from_slice(py, &level.origin().to_world([0.0; 3])),
+            origin: PyTuple::new(py, level.origin().to_world([0.0; 3]))?,
             parts: level.parts().iter().map(ToString::to_string).collect::<Vec<_>>(),
             warnings: level.warnings(),
         })
@@ -79,6 +79,10 @@ impl Level {
 
     fn part_of(&self, occluder: usize) -> Option<String> {
         self.0.part_of(occluder).map(ToString::to_string)
+    }
+
+    fn is_wholly_outside(&self, positions: Array<f64>) -> PyResult<bool> {
+        Ok(self.0.is_wholly_outside(rows(&positions)?.iter().copied()))
     }
 
     fn project<'py>(&self, py: Python<'py>, positions: Array<f64>) -> PyResult<Bound<'py, PyArray2<f64>>> {

@@ -50,6 +50,10 @@ impl Tracker {
         Ok(Self(Mutex::new(tracker)))
     }
 
+    fn copy(&self, py: Python) -> Self {
+        Self(Mutex::new(self.locked(py, |tracker| tracker.clone())))
+    }
+
     fn see(&self, py: Python, time: f64, sight: SightArrays, seen: &Sightings) -> PyResult<()> {
         sight.read(|sight| self.tick(py, &seen.threads, |tracker| tracker.see(time, sight, &seen.loan.value)))
     }

@@ -17,6 +17,8 @@ def write(path: Path, text: str) -> Path:
 def test_a_level_with_its_options(tmp_path: Path) -> None:
     level = cs.Level.read(write(tmp_path / "hall.wkt", HALL), scale=0.01, wall_height=2, layers={"Obstacle": 2})
     assert (level.walls, level.area, level.up, level.part_of(1)) == (8, 56, "z", "obstacle")
+    assert level.origin == level.scene().origin == (0, 0, 0)
+    assert [level.is_wholly_outside([[x, 300], [x, 3]]) for x in (1, 100)] == [False, True]
     eyes = looking_east([[1, 3, 1], [1, 3, 1], [1, 3, 5]], mask=[3, 1, 3])
     assert lists(cs.Engine().see(level.scene(), cs.Sight(eyes, cs.Targets([8, 3, 1])))) == [[], [0], [0]]
 
@@ -53,6 +55,13 @@ def test_a_recording_can_be_read_twice(tmp_path: Path) -> None:
     seen = [frame.id[engine.see(scene, cs.Sight.crowd(frame.observers(60, 9))).targets] for frame in recording]
     assert [ids.tolist() for ids in seen] == [[8], [8], [], []]
     assert np.allclose(list(recording)[-1].position, [[3, 0, 1.7], [5, 3, 1.7]])
+
+
+def test_a_recorded_adult_stands_between_two_children(tmp_path: Path) -> None:
+    text = "frame,id,x,y,z,fx,fy\n0,1,0,0,1,1,0\n0,2,2,0,1.8,1,0\n0,3,4,0,1,1,0\n"
+    (frame,) = cs.Recording(write(tmp_path / "queue.csv", text))
+    sights = [cs.Sight.crowd(frame.observers(120, 9), bodies) for bodies in (None, frame.targets(0.2))]
+    assert [lists(cs.Engine().see(cs.Scene(up="z"), sight))[0] for sight in sights] == [[1, 2], [1]]
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import copy
 from typing import Any
 
 import crowdsense as cs
@@ -40,3 +41,34 @@ def test_last_heard() -> None:
     assert (tracker.last_heard(8), tracker.last_heard(9)) == (cs.LastHeard((3, 4, 0), 1, 4, 0.5, 9), None)
     with pytest.raises(ValueError, match="origin"):
         tracker.hear(2, ears, ENGINE.hear(cs.Scene(), ears, cs.Noises([], 1)))
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+def test_a_copy_rolls_back(clone: Any) -> None:
+    tracker = cs.Tracker(9)
+    tick(tracker, 0, 8)
+    snapshot = clone(tracker)
+    assert tick(tracker, 2, 12) == [("lost", 70, 71)]
+    assert snapshot.contact(70, 71) == cs.Contact(71, True, (8, 0, 0), 0, 0)
+    assert tick(snapshot, 1, 8) == []
+
+
+@pytest.mark.parametrize(
+    ("make", "target"),
+    [
+        (cs.Sight.crowd, 71),
+        (lambda eyes: cs.Sight.crowd(eyes, cs.Targets(eyes.position)), 71),
+        (lambda eyes: cs.Sight.crowd(eyes, cs.Targets(eyes.position, id=[5, 6])), 6),
+        (lambda eyes: cs.Sight(eyes, cs.Targets(eyes.position)), 1),
+    ],
+)
+def test_columns_of_pairs_have_the_ids_of_events(make: Any, target: int) -> None:
+    ids, tracker = np.array([70, 71], np.uint64), cs.Tracker(1)
+    sight = make(looking_east([[0, 0], [8, 0]], id=ids))
+    seen = ENGINE.see(SCENE, sight)
+    heard = ENGINE.hear(SCENE, cs.Listeners([[0, 0], [8, 0]], 0, id=ids), cs.Noises([9, 0], 2))
+    tracker.see(0, sight, seen)
+    ids += 10
+    for columns in (seen.to_columns(), tracker.events().to_columns()):
+        assert (columns["observer"].tolist(), columns["target"].tolist()) == ([70], [target])
+    assert (heard.to_columns()["listener"].tolist(), heard.listeners.tolist()) == ([71], [1])
