@@ -125,3 +125,16 @@ fn what_a_host_keeps_can_be_cloned_and_sent() {
     assert_eq!((clone.vertices(), clone.triangles()), (views.vertices(), views.triangles()));
     assert!(clone.iter().map(|view| view.outline()).eq(views.iter().map(|view| view.outline())));
 }
+
+#[test]
+fn debug_text_shows_no_scratch() {
+    let guard = Observers::new([0.0, 0.0], [1.0, 0.0], Fov::full_degrees(90.0), 6.0).with_id(70);
+    let sight = Sight::new(guard, Targets::new(&[[3.0, 0.0], [-3.0, 0.0]]));
+    let (mut sightings, mut watchers, mut tracker) = (Sightings::new(), Watchers::new(), Tracker::new(9.0).unwrap());
+    Engine::new().see(&Scene::default(), &sight, &mut sightings).unwrap();
+    sightings.invert(&mut watchers);
+    tracker.see(0.0, &sight, &sightings).unwrap();
+    assert!(tracker.contact(70, 0).is_some());
+    assert_eq!(format!("{sightings:?} {watchers:?}"), "[[0]] [[0], []]");
+    assert_eq!(format!("{tracker:?}"), "Tracker { memory: 9.0, awareness: None, observers: 1, listeners: 0, .. }");
+}

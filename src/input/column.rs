@@ -9,7 +9,7 @@ use crate::rules::Fov;
 /// One value for each row, borrowed from wherever the host keeps them.
 ///
 /// Arguments of type `impl Into<Column>` take:
-/// - a single value, which every row shares;
+/// - a single value, which every row shares. A single point is an array, and makes a set of one;
 /// - a slice of values;
 /// - a reference to a `Vec`, an array or a slice of anything that converts, such as any version of glam's vectors. For
 ///   a slice that is `&points`, where `points` is a `&[Vec3]`;
@@ -33,14 +33,17 @@ trait Convert<T>: Sync {
 
 impl<'a, T: Copy> Column<'a, T> {
     /// `len` rows, read through a function. It is called from any thread, perhaps several times for a row, and must
-    /// give the same value each time.
+    /// give the same value each time. It returns the column's own type, so a vector needs `.into()`. The column
+    /// borrows it, so bind it to a name first.
     ///
     /// ```
     /// use crowdsense::{Column, Targets};
     ///
-    /// let (x, y) = (vec![0.0, 1.0], vec![5.0, 5.0]);
-    /// let position = |row: usize| [x[row], y[row]];
-    /// let targets = Targets::new(Column::from_fn(x.len(), &position));
+    /// struct Agent { position: glam::Vec3, health: u8 }
+    /// let agents = [glam::Vec3::X, glam::Vec3::Z].map(|position| Agent { position, health: 100 });
+    ///
+    /// let position = |row: usize| -> [f32; 3] { agents[row].position.into() };
+    /// let targets = Targets::new(Column::from_fn(agents.len(), &position));
     /// assert_eq!(targets.len(), 2);
     /// ```
     pub fn from_fn(len: usize, value: &'a (dyn Fn(usize) -> T + Sync)) -> Self {
@@ -152,4 +155,4 @@ macro_rules! shareable {
         }
     )*};
 }
-shareable!(f32, u32, Option<u32>, bool, Fov, [f32; 2], [f32; 3]);
+shareable!(f32, u32, u64, Option<u32>, bool, Fov, [f32; 2], [f32; 3]);

@@ -105,7 +105,7 @@ impl std::fmt::Debug for Sightings {
 }
 
 /// Each target's list of the observers that see it, filled by [`Sightings::invert`].
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Watchers(Grouped);
 
 impl Watchers {
@@ -126,5 +126,11 @@ impl Watchers {
     pub fn observers(&self, target: usize) -> &[u32] {
         assert!(target < self.target_count(), "there is no target {target} among {}", self.target_count());
         self.0.get(target)
+    }
+}
+
+impl std::fmt::Debug for Watchers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries((0..self.target_count()).map(|target| self.observers(target))).finish()
     }
 }

@@ -30,7 +30,7 @@ use crate::results::{Hearings, Lists, Sightings};
 /// assert_eq!(tracker.contact(70, 71).unwrap().position, [8.0, 0.0, 0.0]);
 /// # Ok::<(), crowdsense::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Tracker {
     memory: f64,
     awareness: Option<Awareness>,
@@ -144,7 +144,7 @@ impl Tracker {
         self.farewells.iter().copied().chain(of_observers)
     }
 
-    /// The targets that the observer with this id sees, then those that it remembers. None if the id is unknown.
+    /// The targets that the observer with this id sees, then those that it remembers. An unknown id has none.
     pub fn contacts(&self, observer: u64) -> impl Iterator<Item = Contact> + Clone {
         self.observers.row_of(observer).into_iter().flat_map(|row| self.contacts_of(row))
     }
@@ -214,6 +214,17 @@ impl Tracker {
             }
         }
         self.farewells = farewells;
+    }
+}
+
+impl std::fmt::Debug for Tracker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tracker")
+            .field("memory", &self.memory)
+            .field("awareness", &self.awareness)
+            .field("observers", &self.observers.last_ids().len())
+            .field("listeners", &self.listeners.last_ids().len())
+            .finish_non_exhaustive()
     }
 }
 

@@ -93,13 +93,13 @@ impl<'a> ViewOptions<'a> {
     /// Checks the options against a sight that is itself checked.
     pub(super) fn check(&self, sight: &Sight) -> Result<(), Error> {
         if !(0.01..=90.0).contains(&self.step) {
-            return Err(Error::bad("views.step", None, self.step, "from 0.01 to 90 degrees"));
+            return Err(Error::bad("views.step_degrees", None, self.step, "from 0.01 to 90 degrees"));
         }
         check::value("views.max_range", None, self.max_range, &Reach)?;
         if let Some(Ground { spacing, lift, .. }) = self.ground {
-            check::value("views.lift", None, lift, &Size)?;
+            check::value("views.drape_lift", None, lift, &Size)?;
             if spacing.is_nan() || spacing <= 0.0 {
-                return Err(Error::bad("views.spacing", None, spacing, "more than zero"));
+                return Err(Error::bad("views.drape_spacing", None, spacing, "more than zero"));
             }
         }
         for view in 0..self.view_count(sight) {

@@ -19,10 +19,10 @@ fn a_refusal_names_its_cause_and_keeps_the_last_views() {
         (f32::INFINITY, plain, "max range"),
         (9.0, plain.with_max_range(f32::NAN), "views.max_range is NaN"),
         (9.0, plain.with_step_degrees(1e-6), "from 0.01 to 90 degrees"),
-        (9.0, plain.with_step_degrees(f32::NAN), "views.step is NaN"),
+        (9.0, plain.with_step_degrees(f32::NAN), "views.step_degrees is NaN"),
         (9.0, plain.with_observers(&[0, 1]), "views.observers[1] is 1"),
-        (9.0, plain.with_drape(1, 0.0, 0.0), "views.spacing is 0.0"),
-        (9.0, plain.with_drape(1, 1.0, f32::NAN), "views.lift is NaN"),
+        (9.0, plain.with_drape(1, 0.0, 0.0), "views.drape_spacing is 0.0"),
+        (9.0, plain.with_drape(1, 1.0, f32::NAN), "views.drape_lift is NaN"),
         (1e9, plain.with_drape(1, 1e-30, 0.0), "vertex limit"),
     ] {
         let error = views.trace(&scene, &sight(range), &options).expect_err(cause).to_string();
