@@ -136,7 +136,7 @@ impl BlockTree {
     #[inline]
     pub fn shortlist(&self, entries: &[u32], list: &mut BoxTree) {
         list.roots = 0..entries.len().div_ceil(ROW) as u32;
-        list.nodes.resize_with(list.nodes.len().max(list.roots.len()).max(4), Node::default);
+        list.nodes.resize_with(list.nodes.len().max(list.roots.len()).max(8), Node::default);
         for (entries, node) in entries.chunks(ROW).zip(&mut list.nodes) {
             node.leaves = (1 << entries.len()) - 1;
             for (lane, &entry) in entries.iter().enumerate() {

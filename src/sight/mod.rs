@@ -5,7 +5,6 @@ mod cone;
 mod neighbourhood;
 mod passes;
 mod rays;
-mod rings;
 mod select;
 mod shade;
 mod subjects;

@@ -107,17 +107,24 @@ impl Rays {
         Columns { points: cut(&mut self.points, len), offsets, blocked: &mut self.blocked }
     }
 
-    /// Measures the rays and clears their marks, for a stage that may block them.
+    /// Readies the rays for a stage that may block them.
     #[inline(always)]
-    pub fn measure<L: Lanes>(&mut self) -> Span {
-        let (len, zero) = (self.len, L::splat(0.0));
+    pub fn prepare(&mut self) {
+        let len = self.len;
         let mut rays = self.columns(len);
         rays.blocked[..len.div_ceil(ROW)].fill(Marks::default());
-        // The lanes past the last ray hold junk: make them copies of the last, which widens no box.
+        // The lanes past the last ray hold junk: make them copies of the last, which widens no bound.
         for offsets in &mut rays.offsets {
             let last = offsets[len - 1];
             offsets[len..].fill(last);
         }
+    }
+
+    /// Measures rays that are [prepared](Self::prepare).
+    #[inline(always)]
+    pub fn measure<L: Lanes>(&mut self) -> Span {
+        let (len, zero) = (self.len, L::splat(0.0));
+        let rays = self.columns(len);
         let (mut min, mut max, mut longest) = (Vector::<L>::splat(Vec3::ZERO), Vector::splat(Vec3::ZERO), zero);
         for at in L::steps(len) {
             let offset = rays.load::<L>(at);

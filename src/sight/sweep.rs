@@ -143,7 +143,7 @@ impl Looker {
         L::enter(
             #[inline(always)]
             || {
-                let (Self { group, lenses, touched, neighbourhood, .. }, Frame { sight, subjects, .. }) =
+                let (Self { group, lenses, touched, neighbourhood, bodies, .. }, Frame { sight, subjects, up, .. }) =
                     (self, sweep.frame);
                 group.clear();
                 for (lane, row) in block.members() {
@@ -163,7 +163,11 @@ impl Looker {
                     *lens = Lens::new(&observer.cone, half_angle);
                     reach = if observer.enabled && observer.cone.range > reach { observer.cone.range } else { reach };
                 }
-                neighbourhood.gather::<L>(subjects, block.bounds(), reach.min(FAR));
+                let (eyes, reach) = (block.bounds(), reach.min(FAR));
+                neighbourhood.gather::<L>(subjects, eyes, reach);
+                if sight.targets.has_bodies() {
+                    bodies.approach::<L>(subjects, *up, eyes, reach);
+                }
                 for ((observer, lens), touched) in group.iter().zip(&*lenses).zip(touched) {
                     *touched = neighbourhood.cull::<L>(&observer.cone, lens);
                 }

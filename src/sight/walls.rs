@@ -37,6 +37,7 @@ impl Walls {
         L::enter(
             #[inline(always)]
             || {
+                rays.prepare();
                 let (eye, span) = (Vec3::from(observer.cone.eye), rays.measure::<L>());
                 let light =
                     Light { eye, mask: observer.mask, longest: span.longest, extent: span.center.abs() + span.half };
