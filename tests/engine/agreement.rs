@@ -165,6 +165,19 @@ fn bodies_in_sparse_and_dense_crowds() {
 }
 
 #[test]
+fn thousands_of_bodies_in_one_view() {
+    let mut rig = Rig::new();
+    for seed in 0..8 {
+        let (rng, len) = (&mut Rng::with_seed(seed), 2500);
+        let space = Space::plain(rng, [60.0, 300.0][seed as usize % 2]);
+        let (fovs, ranges) = (vec![Fov::ALL_ROUND, Fov::full_degrees(170.0)], vec![f32::INFINITY; 2]);
+        let bodies = Some(Crowd::bodies(rng, &space, len));
+        let crowd = Crowd { fovs, ranges, bodies, ..Crowd::new(rng, &space, [2, len], 0.0) };
+        assert!(check_sight(&mut rig, &format!("seed {seed}, {space:?}"), &Scene::default(), &crowd) > 0);
+    }
+}
+
+#[test]
 fn crowds_large_enough_for_every_parallel_step() {
     let mut rig = Rig::new();
     for (seed, len, chance, occluders) in [(1, 70_001, 0.0, 0), (2, 40_000, 0.0, 400), (3, 40_003, 1.0, 50)] {
