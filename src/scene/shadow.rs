@@ -97,12 +97,12 @@ impl<L: Lanes> Shadows<L> {
     }
 
     #[inline(always)]
-    pub fn store(&self, rows: &mut ShadowRows) {
-        self.sides[0].store(&mut rows.sides[0], 0);
-        self.sides[1].store(&mut rows.sides[1], 0);
-        self.normal.store(&mut rows.normal, 0);
-        self.beyond_scale.store(&mut *rows.beyond_scale);
-        self.beyond_offset.store(&mut *rows.beyond_offset);
+    pub fn store(&self, rows: &mut ShadowRows, at: usize) {
+        self.sides[0].store(&mut rows.sides[0], at);
+        self.sides[1].store(&mut rows.sides[1], at);
+        self.normal.store(&mut rows.normal, at);
+        self.beyond_scale.store(&mut rows.beyond_scale[at..]);
+        self.beyond_offset.store(&mut rows.beyond_offset[at..]);
     }
 }
 

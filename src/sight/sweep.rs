@@ -192,7 +192,7 @@ impl Looker {
                 obstacles,
                 observer,
                 &subjects.cloud.positions,
-                sweep.hints.get_or_empty(row),
+                || sweep.hints.get_or_empty(row),
                 (rays, has_bodies),
             );
             watch.lap(&mut stats.occlusion);

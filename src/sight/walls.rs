@@ -24,14 +24,14 @@ pub(super) struct Walls {
 }
 
 impl Walls {
-    /// `points` are the frame's visibility points, and `hints` what blocked this observer's rays last time. The
-    /// offsets of the rays that are left are kept only if asked.
-    pub fn occlude<L: Lanes>(
+    /// `points` are the frame's visibility points, and `hints` fetches what blocked this observer's rays last time,
+    /// which is far off in memory. The offsets of the rays that are left are kept only if asked.
+    pub fn occlude<'a, L: Lanes>(
         &mut self,
         trees: [&Obstacles; 2],
         observer: &Observer,
         points: &[[f32; 3]],
-        hints: &[Hint],
+        hints: impl Fn() -> &'a [Hint],
         (rays, with_offsets): (&mut Rays, bool),
     ) {
         L::enter(
@@ -43,12 +43,14 @@ impl Walls {
                     Light { eye, mask: observer.mask, longest: span.longest, extent: span.center.abs() + span.half };
                 let query = Query::new(eye + span.center, span.half);
                 let mut touched = false;
-                for (obstacles, hints) in trees.into_iter().zip([Some(hints), None]) {
+                for (obstacles, is_fixed) in trees.into_iter().zip([true, false]) {
                     let few = FEW_SURFACES.min(2 * ROW + 4 * rays.len);
                     match obstacles.tree.walk::<L>(&query, 1, few, &mut self.tracer.walk) {
                         Some((_, 0)) => continue,
                         Some((near, len)) => self.shader.shade::<L>(obstacles, near, len, &light, rays),
-                        None => self.tracing.trace::<L>(obstacles, &light, hints, &mut self.tracer, rays),
+                        None => {
+                            self.tracing.trace::<L>(obstacles, &light, is_fixed.then(&hints), &mut self.tracer, rays)
+                        }
                     }
                     touched = true;
                 }
