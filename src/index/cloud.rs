@@ -101,6 +101,9 @@ pub(crate) struct BlockTree {
 }
 
 impl BlockTree {
+    /// Up to this many blocks, a [shortlist](Self::shortlist) of them is quicker to search than the tree.
+    pub const FEW_BLOCKS: usize = 8 * ROW;
+
     /// Fits the tree to `blocks` blocks with the given bounds.
     pub fn fit(&mut self, blocks: usize, bounds_of: impl Fn(usize) -> Aabb + Sync) {
         let Self { tree: BoxTree { nodes, .. }, balls, bounds } = self;
@@ -132,11 +135,12 @@ impl BlockTree {
         self.tree.root_at_end();
     }
 
-    /// Makes `list` a flat tree of the blocks of these entries.
+    /// Makes `list` a flat tree of the blocks of these entries, which are at most [`Self::FEW_BLOCKS`].
     #[inline]
     pub fn shortlist(&self, entries: &[u32], list: &mut BoxTree) {
         list.roots = 0..entries.len().div_ceil(ROW) as u32;
-        list.nodes.resize_with(list.nodes.len().max(list.roots.len()).max(8), Node::default);
+        // Room for the longest list at once, so that a later frame does not allocate.
+        list.nodes.resize_with(Self::FEW_BLOCKS / ROW, Node::default);
         for (entries, node) in entries.chunks(ROW).zip(&mut list.nodes) {
             node.leaves = (1 << entries.len()) - 1;
             for (lane, &entry) in entries.iter().enumerate() {

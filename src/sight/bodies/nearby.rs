@@ -5,12 +5,9 @@ use wide::f32x16;
 
 use super::wedge::Wedge;
 use crate::base::{Aabb, Scratch};
-use crate::index::{BoxTree, Query, Walk};
+use crate::index::{BlockTree, BoxTree, Query, Walk};
 use crate::lanes::{Lanes, ROW, Row, Vector, make_room};
 use crate::sight::Subjects;
-
-/// Up to this many blocks, a plain list of them is quicker to search than the crowd's tree.
-const FEW_BLOCKS: usize = 8 * ROW;
 
 /// A row of bodies, relative to the eye. Lanes without one hold NaN.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +51,7 @@ impl Nearby {
     pub fn approach<L: Lanes>(&mut self, subjects: &Subjects, eyes: Aabb, reach: f32) {
         self.shortlisted = -1.0;
         if let Some((blocks, len)) =
-            subjects.bodies.tree.walk::<L>(&Query::near(eyes, reach), 1, FEW_BLOCKS, &mut self.walk)
+            subjects.bodies.tree.walk::<L>(&Query::near(eyes, reach), 1, BlockTree::FEW_BLOCKS, &mut self.walk)
         {
             subjects.bodies.shortlist(&blocks[..len], &mut self.shortlist);
             self.shortlisted = reach;
