@@ -194,6 +194,12 @@ impl Surface {
     /// surface's plane, since rounding also shifts a surface sideways from the one that it should meet.
     fn grazes(&self, start: DVec3, ray: DVec3, tolerance: f64) -> Option<f64> {
         let nearest = |ray: DVec3, corner: DVec3, edge: DVec3| {
+            // Most rays pass far from the edge's whole line. The last term covers the rounding of one that is parallel.
+            let (across, sizes) =
+                (ray.cross(edge), ray.length_squared() * edge.length_squared() * corner.length_squared());
+            if across.dot(corner).powi(2) > 4.0 * tolerance * tolerance * across.length_squared() + 1e-24 * sizes {
+                return None;
+            }
             let project = |point: DVec3, on: DVec3| (point.dot(on) / on.length_squared().max(1e-300)).clamp(0.0, 1.0);
             let on_edge = project(ray.cross(-corner), ray.cross(edge));
             let along = project(corner + edge * on_edge, ray);

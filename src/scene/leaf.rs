@@ -40,6 +40,12 @@ impl<'a> Leaf<'a> {
         self.stored.filter(|_| self.instance.transform.is_none() && self.id.image == [0; 3])
     }
 
+    /// Its facets where they stand, if those are stored.
+    #[inline(always)]
+    fn standing(&self) -> Option<&'a Facets> {
+        self.instance.standing(self.id.index as usize).filter(|_| self.id.image == [0; 3])
+    }
+
     #[inline(always)]
     fn shift(&self) -> Vec3 {
         self.wrap.offset(self.id.image)
@@ -87,7 +93,7 @@ impl<'a> Leaf<'a> {
     /// The facets where they stand. Those that must be made or moved are written to `spare`.
     #[inline(always)]
     pub(super) fn placed<'b, L: Lanes>(&'b self, spare: &'b mut Option<Facets>) -> &'b Facets {
-        self.plain().unwrap_or_else(|| self.place::<L>(spare))
+        self.standing().unwrap_or_else(|| self.place::<L>(spare))
     }
 
     fn place<'b, L: Lanes>(&self, spare: &'b mut Option<Facets>) -> &'b Facets {
@@ -116,8 +122,13 @@ impl<'a> Leaf<'a> {
     pub(super) fn passing<L: Lanes>(&self, regions: &[Region], filter: SurfaceFilter) -> u32 {
         kernel!(L, || {
             let (mut spare, mut lanes) = (None, 0);
-            let facets = self.instance.mesh.facets::<L>(self.id.index as usize, &mut spare);
-            let transform = if self.plain().is_some() { None } else { self.instance.shifted(self.shift()) };
+            let (facets, transform) = match self.standing() {
+                Some(facets) => (facets, None),
+                None => (
+                    self.instance.mesh.facets::<L>(self.id.index as usize, &mut spare),
+                    self.instance.shifted(self.shift()),
+                ),
+            };
             for at in L::steps_with(facets.used) {
                 let boxes = facets.boxes.load::<L>(at);
                 let boxes = if let Some(transform) = &transform { transform.bounds(boxes) } else { boxes };

@@ -146,9 +146,27 @@ pub(super) struct Instance {
     pub occluder: Option<OccluderId>,
     /// None if it stands as it was given.
     pub transform: Option<Transform>,
+    /// A mesh of one leaf, such as a door, costs less to place once than each time that it is met.
+    pub placed: Option<Box<Facets>>,
 }
 
 impl Instance {
+    /// Gives it a transform.
+    pub fn place(&mut self, transform: Option<Transform>) {
+        self.transform = transform;
+        if let (Some(transform), [own]) = (&transform, &self.mesh.leaves[..]) {
+            let placed = self.placed.get_or_insert_default();
+            own.clone_into(placed);
+            placed.place::<Portable>(transform);
+        }
+    }
+
+    /// A leaf's facets where they stand, if those are stored.
+    #[inline(always)]
+    pub fn standing(&self, leaf: usize) -> Option<&Facets> {
+        if self.transform.is_some() { self.placed.as_deref() } else { self.mesh.leaves.get(leaf) }
+    }
+
     /// Its transform, followed by a shift to one of its images if there is any.
     #[inline(always)]
     pub fn shifted(&self, by: Vec3) -> Option<Transform> {

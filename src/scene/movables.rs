@@ -44,9 +44,10 @@ impl Scene {
     /// # Errors
     /// If there is no such movable occluder.
     pub fn add_copy(&mut self, occluder: OccluderId) -> Result<OccluderId, Error> {
-        let Movable { instance, anchor, .. } = self.movables[self.slot(occluder)?].clone();
+        let Movable { instance, anchor, .. } = &self.movables[self.slot(occluder)?];
+        let (mesh, anchor) = (instance.mesh.clone(), *anchor);
         with_default_float_mode(|| {
-            let movable = self.instance_of(instance.mesh, anchor, Placement::default(), None)?;
+            let movable = self.instance_of(mesh, anchor, Placement::default(), None)?;
             Ok(self.insert(OccluderId(self.next_id), movable))
         })
     }
@@ -132,7 +133,7 @@ impl Scene {
         let endless = before.mesh.primitives.first().is_some_and(|first| first.surface.is_endless()).then_some(self.up);
         let own = before.mesh.field.as_ref().map(|field| field.placement).unwrap_or_default();
         let transform = own.then(placement).between(*anchor, self.origin()).transform(endless);
-        let placed = Instance { transform, ..before.clone() };
+        let placed = Instance { mesh: before.mesh.clone(), occluder: None, transform, placed: None };
         // Only a mesh whose box comes near the limit has its corners checked one by one.
         let is_well_within = |Region { center, half }: Region| {
             let ([a, b], height) = self.up.split((center.abs() + half).to_array());
@@ -149,7 +150,7 @@ impl Scene {
     pub(super) fn set_placement(&mut self, slot: usize, placement: Placement, transform: Option<Transform>) {
         self.movables[slot].placement = placement;
         if self.movables[slot].instance.transform != transform {
-            self.movables[slot].instance.transform = transform;
+            self.movables[slot].instance.place(transform);
             self.reinsert(slot);
         }
     }
@@ -209,9 +210,9 @@ impl Scene {
         placement: Placement,
         index: Option<usize>,
     ) -> Result<Movable, Error> {
-        let instance = Instance { mesh, occluder: None, transform: None };
+        let instance = Instance { mesh, occluder: None, transform: None, placed: None };
         let mut movable = Movable { instance, anchor, placement, enabled: true, world: None, is_fixed: false };
-        movable.instance.transform = self.checked_transform(&movable, placement, ("occluder", index))?;
+        movable.instance.place(self.checked_transform(&movable, placement, ("occluder", index))?);
         Ok(movable)
     }
 

@@ -111,15 +111,14 @@ impl<'a> WorldScene<'a> {
         let _ = self.each_image(region, |image, shift| {
             let mut trace_instance = |packet: &mut Packet, slot: Option<u32>, rays: u64| {
                 let (instance, mut spare) = (self.scene.instance(slot), None);
-                if instance.mesh.may_pass(filter) {
-                    instance.mesh.bvh().trace::<L>(
-                        placed(instance, shift, &mut spare),
-                        packet,
-                        rays,
-                        &mut |packet, index, rays| {
-                            test(packet, LeafId { slot, index: index as u32, image }, rays);
-                        },
-                    );
+                let mut test =
+                    |packet: &mut Packet, index, rays| test(packet, LeafId { slot, index: index as u32, image }, rays);
+                match instance.mesh.may_pass(filter) {
+                    false => (),
+                    true if is_one_leaf(slot, instance) => test(packet, 0, rays),
+                    true => {
+                        instance.mesh.bvh().trace::<L>(placed(instance, shift, &mut spare), packet, rays, &mut test)
+                    }
                 }
             };
             trace_instance(packet, None, packet.active);
@@ -141,7 +140,10 @@ impl<'a> WorldScene<'a> {
         self.each_image(region.region, |image, shift| {
             let mut search = |slot: Option<u32>| {
                 let (instance, mut spare) = (self.scene.instance(slot), None);
-                let found = |index: usize| found(LeafId { slot, index: index as u32, image });
+                let mut found = |index: usize| found(LeafId { slot, index: index as u32, image });
+                if is_one_leaf(slot, instance) {
+                    return found(0);
+                }
                 instance.mesh.bvh().overlapping::<L>(placed(instance, shift, &mut spare), region, found)
             };
             search(None)?;
@@ -168,6 +170,12 @@ impl<'a> WorldScene<'a> {
     pub fn leaf(&self, id: LeafId) -> Leaf<'a> {
         Leaf::new(id, self.scene.instance(id.slot), self.scene.wrapping())
     }
+}
+
+/// Whether the top-level BVH has already tested the box of an instance's only leaf.
+#[inline(always)]
+fn is_one_leaf(slot: Option<u32>, instance: &Instance) -> bool {
+    slot.is_some() && instance.mesh.leaves.len() == 1
 }
 
 /// An instance's transform in an image of the scene, which is written to `spare` if it is not its own.
