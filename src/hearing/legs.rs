@@ -55,6 +55,9 @@ pub(super) struct Walls<'a> {
     pub from_listener: bool,
 }
 
+/// Is given the first of a node's leaves, and a bit for each that is wanted.
+type Aim<'a> = &'a mut dyn FnMut(&mut Legs, usize, u32);
+
 #[derive(Debug, Default)]
 pub(super) struct Legs {
     packet: Packet,
@@ -72,13 +75,13 @@ impl Legs {
         self.found.clear();
     }
 
-    /// Calls `aim` with each leaf that may be in a beam and not in a shadow, so that it can [push](Self::push) legs.
+    /// Calls `aim` with the leaves that may be in a beam and not in a shadow, so that it can [push](Self::push) legs.
     #[inline(always)]
-    pub fn outwards<L: Lanes>(&mut self, tree: &BlockBvh, beam: &Beam, aim: &mut dyn FnMut(&mut Self, usize)) {
+    pub fn outwards<L: Lanes>(&mut self, tree: &BlockBvh, beam: &Beam, aim: Aim) {
         tree.bvh.root.into_iter().for_each(|root| self.visit::<L>(tree, root as usize, beam, aim));
     }
 
-    fn visit<L: Lanes>(&mut self, tree: &BlockBvh, index: usize, beam: &Beam, aim: &mut dyn FnMut(&mut Self, usize)) {
+    fn visit<L: Lanes>(&mut self, tree: &BlockBvh, index: usize, beam: &Beam, aim: Aim) {
         kernel!(L, || {
             let (node, mut lanes, mut distances, mut tested) = (&tree.bvh.nodes[index], 0, Row::default(), 0);
             for at in L::steps(ROW) {
@@ -90,14 +93,12 @@ impl Legs {
                 if tested < self.cache.end() {
                     lanes = self.cache.unhidden_boxes::<L>(tested, tree.children(index), lanes);
                     tested = self.cache.end();
-                    continue;
-                }
-                let lane =
-                    if node.leaves == 0 { least_lane::<L>(&distances, lanes) } else { lanes.trailing_zeros() as usize };
-                lanes ^= 1 << lane;
-                match node.children[lane] as usize {
-                    child if node.is_leaf(lane) => aim(self, child),
-                    child => self.visit::<L>(tree, child, beam, aim),
+                } else if node.leaves != 0 {
+                    return aim(self, index * ROW, lanes);
+                } else {
+                    let lane = least_lane::<L>(&distances, lanes);
+                    lanes ^= 1 << lane;
+                    self.visit::<L>(tree, node.children[lane] as usize, beam, aim);
                 }
             }
         });
@@ -158,4 +159,23 @@ impl Legs {
         self.flush::<L>(walls);
         self.found.first().map_or(0.0, |leg| leg.1)
     }
+}
+
+/// The leaves in which `test` gives a bit for some lane, each with its bits. They are tested side by side, since a branch
+/// after each would wait for it.
+#[inline(always)]
+pub(super) fn screen<L: Lanes>(
+    first: usize,
+    leaves: u32,
+    test: impl Fn(usize, usize) -> u32,
+) -> std::iter::Take<std::array::IntoIter<(usize, u32), ROW>> {
+    let (mut passed, mut len) = ([(0, 0); ROW], 0);
+    for leaf in ones(leaves).map(|lane| first + lane) {
+        let mut lanes = 0;
+        for at in L::steps(ROW) {
+            lanes |= test(leaf, at) << at;
+        }
+        (passed[len % ROW], len) = ((leaf, lanes), len + usize::from(lanes != 0));
+    }
+    passed.into_iter().take(len)
 }

@@ -94,14 +94,14 @@ impl Wave<'_> {
         if muffles {
             shares.resize(shares.len().max(blocks[side].blocks.len()), Row::default());
             legs.start(self.position);
-            legs.outwards::<L>(tree, beam, &mut |legs, block| {
-                kernel!(L, || {
+            legs.outwards::<L>(tree, beam, &mut |legs, leaf, leaves| {
+                kernel!(L, || for block in ones(leaves).map(|lane| leaf + lane) {
                     let Pairs { lanes, mut distances, reaches } = self.pairs::<L>(first + block);
                     (0..ROW).for_each(|lane| distances[lane] *= 0.999 / reaches[lane].max(f32::MIN_POSITIVE));
                     let points = (&blocks[side].blocks[first + block].position, &distances);
                     legs.push::<L>(walls, points, (first + block, tree.region(block)), lanes);
+                    near.push(first + block);
                 });
-                near.push(first + block);
             });
             legs.flush::<L>(walls);
             legs.found.iter().for_each(|&(slot, share)| shares[slot as usize / ROW][slot as usize % ROW] = share);

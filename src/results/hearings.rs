@@ -185,6 +185,7 @@ impl Hearings {
     }
 
     /// The strongest of them, and among equals the one with the lowest index.
+    #[inline]
     pub(crate) fn strongest(&self, listener: usize) -> Option<Heard> {
         self.expect_after(listener);
         // Strengths are never negative, so their bits sort as they do.

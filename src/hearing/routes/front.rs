@@ -114,12 +114,13 @@ impl Front {
         L::splat(self.before) + (back * back + first * first).sqrt() + (away * away + second * second).sqrt()
     }
 
-    /// A lower bound on the length of any route on to each point.
+    /// Whether a route on to each point may be shorter than a length.
     #[inline(always)]
-    pub fn least_length<L: Lanes>(&self, point: Vector<L>) -> L {
+    pub fn may_beat<L: Lanes>(&self, point: Vector<L>, length: L) -> L::Mask {
         let offset = point - Vector::splat(self.beam.origin);
         let along = offset.exact_dot(Vector::splat(self.axis)).clamp(L::splat(self.span[0]), L::splat(self.span[1]));
         let gap = offset - Vector::splat(self.axis).scale(along);
-        L::splat(self.shortest) + gap.exact_dot(gap).sqrt()
+        let left = length - L::splat(self.shortest);
+        gap.exact_dot(gap).lt(left * left.abs())
     }
 }

@@ -3,7 +3,7 @@
 use super::Start;
 use super::front::Front;
 use crate::base::{Aabb, NOBODY, Scratch};
-use crate::hearing::legs::Legs;
+use crate::hearing::legs::{Legs, screen};
 use crate::index::{BlockForest, Partition};
 use crate::lanes::{Lanes, ROW, Row, Vector, kernel};
 use crate::rules::loudness::{self, Directivity};
@@ -100,8 +100,8 @@ impl Goals {
             let share = L::splat(front.share / front.handicap);
             for row in (self.hopeful..self.rows.len()).chain(0..self.hopeful) {
                 for at in L::steps(ROW) {
-                    let length = front.least_length(Vector::<L>::load(&self.rows[row].position, at));
-                    if L::bits(length.lt(L::load(&self.rows[row].bound[at..]) * share)) != 0 {
+                    let GoalRows { position, bound, .. } = &self.rows[row];
+                    if L::bits(front.may_beat(Vector::<L>::load(position, at), L::load(&bound[at..]) * share)) != 0 {
                         self.hopeful = row;
                         return true;
                     }
@@ -114,27 +114,35 @@ impl Goals {
     /// Adds a leg to each goal whose route it may improve.
     pub fn aim<L: Lanes>(&mut self, start: &Start, legs: &mut Legs, front: &Front) {
         let (rows, has_frequency, tree) = (&mut self.rows, self.has_frequency, &self.tree.tree(0));
-        legs.outwards::<L>(tree, &front.beam, &mut |legs, row| {
+        legs.outwards::<L>(tree, &front.beam, &mut |legs, first, leaves| {
             kernel!(L, || {
-                let (rows, mut least, mut lanes) = (&mut rows[row], Row::default(), 0);
-                for at in L::steps(ROW) {
-                    let point = Vector::<L>::load(&rows.position, at);
-                    let is_inside = front.holds(point);
-                    if L::bits(is_inside) == 0 {
-                        continue;
+                let share = L::splat(front.share / front.handicap);
+                let hopeful = screen::<L>(
+                    first,
+                    leaves,
+                    #[inline(always)]
+                    |row, at| {
+                        let point = Vector::<L>::load(&rows[row].position, at);
+                        L::bits(front.holds(point) & front.may_beat(point, L::load(&rows[row].bound[at..]) * share))
+                    },
+                );
+                for (row, hopeful) in hopeful {
+                    let (rows, mut least, mut lanes) = (&mut rows[row], Row::default(), 0);
+                    for at in L::steps(ROW) {
+                        let length = front.length(Vector::<L>::load(&rows.position, at));
+                        let mut attenuation = if start.by_level { length.max(L::splat(1.0)) } else { length };
+                        if has_frequency {
+                            let [apart, frequency] = [&rows.apart, &rows.frequency].map(|row| &row[at..]);
+                            attenuation =
+                                attenuation * loudness::bend_losses(length - L::load(apart), L::load(frequency));
+                        }
+                        let (attenuation, bound) = (attenuation / L::splat(front.share), L::load(&rows.bound[at..]));
+                        attenuation.store(&mut rows.pending[at..]);
+                        (attenuation / bound).store(&mut least[at..]);
+                        lanes |= L::bits((attenuation * L::splat(front.handicap)).lt(bound)) << at;
                     }
-                    let length = front.length(point);
-                    let mut attenuation = if start.by_level { length.max(L::splat(1.0)) } else { length };
-                    if has_frequency {
-                        let [apart, frequency] = [&rows.apart, &rows.frequency].map(|row| &row[at..]);
-                        attenuation = attenuation * loudness::bend_losses(length - L::load(apart), L::load(frequency));
-                    }
-                    let (attenuation, bound) = (attenuation / L::splat(front.share), L::load(&rows.bound[at..]));
-                    attenuation.store(&mut rows.pending[at..]);
-                    (attenuation / bound).store(&mut least[at..]);
-                    lanes |= L::bits(is_inside & (attenuation * L::splat(front.handicap)).lt(bound)) << at;
+                    legs.push::<L>(start.walls, (&rows.position, &least), (row, tree.region(row)), lanes & hopeful);
                 }
-                legs.push::<L>(start.walls, (&rows.position, &least), (row, tree.region(row)), lanes);
             });
         });
     }

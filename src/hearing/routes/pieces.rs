@@ -8,7 +8,7 @@ use super::Start;
 use super::front::Front;
 use super::goals::{BETTER, Goals};
 use crate::base::{Aabb, Cancellation, Error, FAR, NOBODY, Scratch};
-use crate::hearing::legs::{Beam, Legs, Walls};
+use crate::hearing::legs::{Beam, Legs, Walls, screen};
 use crate::index::{BlockForest, Partition};
 use crate::lanes::{Lanes, ROW, Row, Vector, kernel};
 use crate::rules::edge::{CLEARANCE, Edge};
@@ -59,6 +59,33 @@ struct PieceRows {
     /// Of the route whose last leg is being traced: its length, and a bit for each on the second side.
     lengths: Row,
     sides: u32,
+}
+
+/// A step of pieces, as a route from one stop comes to them.
+struct Approach<L: Lanes> {
+    point: Vector<L>,
+    /// A route goes round an edge if it sees only one of its faces.
+    goes_round: L::Mask,
+    /// The side that it comes to, and what it must beat there.
+    is_second: L::Mask,
+    key: L,
+    share: L,
+}
+
+impl PieceRows {
+    #[inline(always)]
+    fn approach<L: Lanes>(&self, front: &Front, at: usize) -> Approach<L> {
+        let (point, Self { normals: [one, other], keys, shares, .. }) = (Vector::<L>::load(&self.point, at), self);
+        let back = Vector::splat(front.via) - point;
+        let [one, other] = [back.exact_dot(Vector::load(one, at)), back.exact_dot(Vector::load(other, at))];
+        let margin = (L::load(&self.clearance[at..]) + L::splat(front.clearance)) * L::splat(3.0)
+            + back.abs().sum() * L::splat(Beam::SPREAD);
+        let (goes_round, is_second) =
+            (one.min(other).le(margin) & (L::splat(0.0) - margin).le(one.max(other)), one.lt(other));
+        let key = L::select(is_second, L::load(&keys[1][at..]), L::load(&keys[0][at..]));
+        let share = L::select(is_second, L::load(&shares[1][at..]), L::load(&shares[0][at..]));
+        Approach { point, goes_round, is_second, key, share }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -183,49 +210,49 @@ impl Pieces {
         let (rows, tree) = (&mut self.rows, &self.tree.tree(0));
         let per_length = front.handicap / if goals.has_frequency { 1.0 } else { front.share };
         let per_reach = 1.0 / (goals.reach * front.share);
-        legs.outwards::<L>(tree, &front.beam, &mut |legs, row| {
-            if rows[row].open == 0 {
-                return;
-            }
+        legs.outwards::<L>(tree, &front.beam, &mut |legs, leaf, leaves| {
             kernel!(L, || {
-                let (rows, mut vias, mut least, mut lanes) = (&mut rows[row], [Row::default(); 3], Row::default(), 0);
-                rows.sides = 0;
-                for at in L::steps(ROW) {
-                    // It goes round an edge if it sees only one of its faces.
-                    let (point, clearance) = (Vector::<L>::load(&rows.point, at), L::load(&rows.clearance[at..]));
-                    let (back, [one, other]) = (Vector::splat(front.via) - point, &rows.normals);
-                    let [one, other] = [back.exact_dot(Vector::load(one, at)), back.exact_dot(Vector::load(other, at))];
-                    let margin = (clearance + L::splat(front.clearance)) * L::splat(3.0)
-                        + back.abs().sum() * L::splat(Beam::SPREAD);
-                    let goes_round = one.min(other).le(margin) & (L::splat(0.0) - margin).le(one.max(other));
-                    let goes_round = goes_round & front.holds(point);
-                    if L::bits(goes_round) & rows.open >> at == 0 {
-                        continue;
+                let hopeful = screen::<L>(
+                    leaf,
+                    leaves,
+                    #[inline(always)]
+                    |row, at| {
+                        let rows = &rows[row];
+                        let Approach { point, goes_round, key, share, .. } = rows.approach::<L>(front, at);
+                        let longest = L::splat(goals.reach * front.share);
+                        let longest = L::select(
+                            share.lt(L::splat(front.share)),
+                            longest,
+                            longest.min(key * L::splat(1.0 / per_length)),
+                        );
+                        L::bits(goes_round & front.holds(point) & front.may_beat(point, longest)) & rows.open >> at
+                    },
+                );
+                for (row, hopeful) in hopeful {
+                    let (rows, mut vias, mut least, mut lanes) =
+                        (&mut rows[row], [Row::default(); 3], Row::default(), 0);
+                    rows.sides = 0;
+                    for at in L::steps(ROW) {
+                        let Approach { point, is_second, key, share, .. } = rows.approach::<L>(front, at);
+                        // An edge in line with the front's own is no bend.
+                        let (offset, axis) = (Vector::splat(front.beam.origin) - point, Vector::load(&rows.axis, at));
+                        let across = offset - axis.scale(offset.exact_dot(axis));
+                        let (touch, length) =
+                            (L::load(&rows.clearance[at..]) * L::splat(1.0 / CLEARANCE), front.length(point));
+                        let is_nearer = (length * L::splat(per_length)).lt(key);
+                        let [in_reach, stronger] = [length * L::splat(per_reach), share * L::splat(1.0 / front.share)];
+                        let needed = L::select(is_nearer, in_reach, in_reach.max(stronger));
+                        lanes |= L::bits((touch * touch).lt(across.exact_dot(across)) & needed.lt(L::splat(1.0))) << at;
+
+                        let [one, other] = [Vector::<L>::load(&rows.vias[0], at), Vector::load(&rows.vias[1], at)];
+                        let Vector { x, y, z } = Vector::select(is_second, other, one);
+                        L::store_rows([x, y, z], &mut vias, at);
+                        needed.store(&mut least[at..]);
+                        length.store(&mut rows.lengths[at..]);
+                        rows.sides |= L::bits(is_second) << at;
                     }
-
-                    // An edge in line with the front's own is no bend.
-                    let (offset, axis) = (Vector::splat(front.beam.origin) - point, Vector::load(&rows.axis, at));
-                    let (across, touch) =
-                        (offset - axis.scale(offset.exact_dot(axis)), clearance * L::splat(1.0 / CLEARANCE));
-                    let (goes_round, length) =
-                        (goes_round & (touch * touch).lt(across.exact_dot(across)), front.length(point));
-                    let is_second = one.lt(other);
-                    let [key, share] = [&rows.keys, &rows.shares];
-                    let key = L::select(is_second, L::load(&key[1][at..]), L::load(&key[0][at..]));
-                    let share = L::select(is_second, L::load(&share[1][at..]), L::load(&share[0][at..]));
-                    let is_nearer = (length * L::splat(per_length)).lt(key);
-                    let [in_reach, stronger] = [length * L::splat(per_reach), share * L::splat(1.0 / front.share)];
-                    let needed = L::select(is_nearer, in_reach, in_reach.max(stronger));
-                    lanes |= L::bits(goes_round & needed.lt(L::splat(1.0))) << at;
-
-                    let [one, other] = [Vector::<L>::load(&rows.vias[0], at), Vector::load(&rows.vias[1], at)];
-                    let Vector { x, y, z } = Vector::select(is_second, other, one);
-                    L::store_rows([x, y, z], &mut vias, at);
-                    needed.store(&mut least[at..]);
-                    length.store(&mut rows.lengths[at..]);
-                    rows.sides |= L::bits(is_second) << at;
+                    legs.push::<L>(walls, (&vias, &least), (first + row, tree.region(row)), lanes & hopeful);
                 }
-                legs.push::<L>(walls, (&vias, &least), (first + row, tree.region(row)), lanes & rows.open);
             });
         });
     }
