@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arrays import Axis, Point, bits, check_options, lifted, points, warn
+from ._arrays import Axis, Point, bits, bounds, check_options, lifted, points, warn
 from ._geometry import Geometry, to_geojson, to_wkt
 from ._numbers import count, plain
 from ._occluder import Occluder
@@ -119,6 +119,11 @@ class Level:
         scene = object.__new__(Scene)
         scene._native = self._native.scene()
         return scene
+
+    def open_seams(self, axis: Axis, ends: "ArrayLike") -> None:
+        """Takes out the rim of a WKT walkable area where it lies on the bounds of an axis that is to wrap."""
+        self._native = self._native.opened(str(axis), bounds(axis, ends))
+        vars(self).update(self._native.facts())
 
     def part_of(self, occluder: int) -> str | None:
         """The names of the part behind an occluder's id, or None if the level has no such occluder."""

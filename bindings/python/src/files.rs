@@ -116,6 +116,12 @@ impl Level {
         Threads::shared().run_owned(py, size, move || level.scene())?.map(Scene::from).map_err(refused)
     }
 
+    fn opened(&self, axis: &str, bounds: [f64; 2]) -> PyResult<Self> {
+        let mut level = level::Level::clone(&self.0);
+        level.open_seams(choose("the axis of wrap", axis, &AXES)?, bounds);
+        Ok(Self(Arc::new(level)))
+    }
+
     fn part_of(&self, occluder: usize) -> Option<String> {
         self.0.part_of(occluder).map(ToString::to_string)
     }
