@@ -8,6 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use super::Threads;
 use crate::lanes::with_default_float_mode;
 
+/// The fewest blocks, or tasks of that size, that are worth a thread.
+pub(crate) const FEWEST_TASKS: usize = 8;
+
 /// The fewest cheap items, such as values to check or copy, that are worth a task.
 pub(crate) const GRAIN: usize = 2048;
 
@@ -150,9 +153,9 @@ impl<W> Clone for Workers<W> {
 struct Apart<W>(W);
 
 impl<W: Default + Send> Workers<W> {
-    /// Has one worker a thread work through `len` tasks.
-    pub fn run(&mut self, len: usize, work: impl Fn(&mut W, &Tasks) + Sync) {
-        let workers = threads(len / 8);
+    /// Has one worker a thread work through `len` tasks, of which `grain` are worth a thread.
+    pub fn run(&mut self, (len, grain): (usize, usize), work: impl Fn(&mut W, &Tasks) + Sync) {
+        let workers = threads(len / grain);
         if self.0.len() < workers {
             self.0.resize_with(workers, Apart::default);
         }

@@ -26,6 +26,11 @@ pub(crate) trait Sweep: Sized + Sync {
 
     fn groups(&self) -> usize;
 
+    /// The fewest groups that are worth a thread.
+    fn grain(&self) -> usize {
+        parallel::FEWEST_TASKS
+    }
+
     /// A group's rows, if they are scattered over the results. There are none past the last group.
     fn scattered_rows(&self, _group: usize) -> &[u32] {
         &[]
@@ -174,7 +179,7 @@ impl Driver<'_> {
         let limit = Limit::new(limit, &cancellation);
         self.meter.lap(|stats| &mut stats.index);
         let stats = std::sync::Mutex::new(&mut self.meter.stats);
-        workers.run(sweep.groups(), |scratch, groups| {
+        workers.run((sweep.groups(), sweep.grain()), |scratch, groups| {
             let (mut store, mut counter, mut meter) =
                 (sink.open(), limit.counter(), Meter::new(timed, cancellation.clone()));
             let _ = groups.iter().try_for_each(|group| {

@@ -10,7 +10,7 @@ use super::parties::Pairs;
 use super::routes::{Goal, Search, Start};
 use super::sources::Source;
 use super::{Focus, Frame};
-use crate::base::{Cancellation, Error, NOBODY, Scratch};
+use crate::base::{Cancellation, Error, NOBODY, Scratch, parallel};
 use crate::driver::{Emit, Sweep};
 use crate::lanes::{Lanes, ROW, Row, kernel, ones};
 use crate::results::{Meter, Turn};
@@ -40,6 +40,11 @@ impl Sweep for Spread<'_> {
 
     fn groups(&self) -> usize {
         self.sources.len()
+    }
+
+    /// One search for routes may take longer than all the rest of a frame.
+    fn grain(&self) -> usize {
+        if self.frame.noises.has_lengths() { 1 } else { parallel::FEWEST_TASKS }
     }
 
     fn run<L: Lanes>(

@@ -109,7 +109,7 @@ impl Scene {
         parallel::in_pool(usize::MAX, || {
             let meshes = self.movables.iter().map(|movable| &movable.instance.mesh).chain([&self.fixed.mesh]);
             for mesh in meshes {
-                Workers::<()>::default().run(mesh.leaf_count(), |(), leaves| {
+                Workers::<()>::default().run((mesh.leaf_count(), parallel::FEWEST_TASKS), |(), leaves| {
                     leaves.iter().take_while(|_| !until.is_cancelled()).for_each(|leaf| _ = mesh.edges(leaf));
                 });
             }
