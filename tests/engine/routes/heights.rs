@@ -40,6 +40,30 @@ fn a_stone_is_heard_over_a_wall_at_the_point_where_the_way_is_shortest() {
 }
 
 #[test]
+fn a_listener_who_is_only_just_in_a_shadow_hears() {
+    let scene = soundproof([ground(), Occluder::wall([[0.0, -9.0], [0.0, 9.0]]).with_heights(0.0, 2.0)]);
+    for depth in [1e-5, 1e-4, 1e-3] {
+        assert_near(length(&scene, [-1.0, 0.0, 2.0], [1.0, 0.0, 2.0 - depth]), 2.0);
+    }
+}
+
+#[test]
+fn a_bend_does_not_slide_along_a_wall_to_behind_a_screen() {
+    let (mut rig, rng) = (Rig::new(), &mut Rng::with_seed(1));
+    for _ in 0..300 {
+        let (gap, half) = (0.01 + 0.3 * rng.f32(), 2.0 + 4.0 * rng.f32());
+        let wall = Occluder::wall([[0.0, -30.0], [0.0, 30.0]]).with_heights(0.0, 1.5 + rng.f32());
+        let screen = Occluder::wall([[-gap, -half], [-gap, half]]).with_heights(0.0, 30.0);
+        let (listeners, noises) = (Listeners::new([4.0, 0.0, 1.0], 0.0), Noises::new([-4.0, 0.0, 1.0], 50.0));
+        let hearings =
+            rig.hear("a screen", &soundproof([ground(), wall, screen]), &listeners, &noises.with_routes(true));
+        // Even in plan, it must go round an end of the screen.
+        let (length, least) = (hearings.lengths(0)[0], half.hypot(4.0 - gap) + half.hypot(4.0 + gap));
+        assert!((0.98 * least..1.15 * least).contains(&length), "{length} against {least}, {gap} and {half}");
+    }
+}
+
+#[test]
 fn a_wall_stands_on_the_ground_unless_something_is_below_that() {
     let wall = || Occluder::wall([[0.0, -30.0], [0.0, 3.0]]).with_heights(0.0, 9.0);
     let (noise, ear) = ([-4.0, 0.0, 0.5], [4.0, 0.0, 0.5]);

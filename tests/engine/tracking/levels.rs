@@ -167,3 +167,16 @@ fn a_summary_of_many_contacts_wraps_breaks_ties_and_drops_those_who_left_a_sleep
         }
     }
 }
+
+#[test]
+fn of_equals_a_summary_names_the_lowest_id() {
+    for lowest in [0, 70, 199] {
+        let ids = Vec::from_iter((0..200_u64).map(|row| if row == lowest { 3 } else { 10 + row }));
+        let targets = [[1.0_f32, 0.0, 0.0]; 200];
+        let sight = Sight::new(all_round([0.0; 3]), Targets::new(&targets).with_id(&ids));
+        let (mut perception, mut summaries) = (Perception::new().with_tracker(aware(9.0)), Vec::new());
+        (0..2_u8).for_each(|time| perception.tick(time.into(), &Scene::default(), &sight, None).unwrap());
+        perception.tracker().summarize(u32::MAX, 0.0, &mut summaries).unwrap();
+        assert_eq!((summaries[0].count, summaries[0].nearest, summaries[0].most_aware), (200, 3, 3));
+    }
+}
