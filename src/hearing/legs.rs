@@ -18,17 +18,16 @@ pub(super) struct Beam {
     pub reach: f32,
     /// Unit normals, or zero.
     pub sides: [Vec3; 2],
-    /// How far outside them a point may be, besides a share of its distance for each.
+    /// How far outside them a point may be, besides the [spread](Self::SPREAD).
     pub margin: f32,
-    pub spreads: [f32; 2],
 }
 
 impl Beam {
-    /// The least spread, which covers the rounding of a direction.
+    /// The share of a distance that covers the rounding of a direction.
     pub const SPREAD: f32 = 1e-4;
 
     pub fn all_round(origin: Vec3, reach: f32) -> Self {
-        Self { origin, reach, sides: [Vec3::ZERO; 2], margin: 0.0, spreads: [0.0; 2] }
+        Self { origin, reach, sides: [Vec3::ZERO; 2], margin: 0.0 }
     }
 
     /// A bit for each box that may reach into it, and the squares of their distances.
@@ -37,9 +36,8 @@ impl Beam {
         let bounds @ BoxLanes { center, half } = boxes.relative_to(self.origin);
         let (squared, reach) = (bounds.nearest_squared(), self.reach * (1.0 + rounding::DISTANCE) + rounding::TINY);
         let mut is_inside = squared.le(L::splat(reach * reach));
-        let farthest = (center.abs() + half).sum();
-        for (side, spread) in self.sides.into_iter().zip(self.spreads) {
-            let margin = farthest.mul_add(L::splat(-spread - Self::SPREAD), L::splat(-self.margin));
+        let margin = (center.abs() + half).sum().mul_add(L::splat(-2.0 * Self::SPREAD), L::splat(-self.margin));
+        for side in self.sides {
             is_inside = is_inside & margin.le(Vector::splat(side.abs()).dot_add(half, Vector::splat(side).dot(center)));
         }
         (L::bits(is_inside), squared)

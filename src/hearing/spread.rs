@@ -14,7 +14,7 @@ use crate::base::{Cancellation, Error, NOBODY, Scratch, parallel};
 use crate::driver::{Emit, Sweep};
 use crate::lanes::{Lanes, ROW, Row, kernel, ones};
 use crate::results::{Meter, Turn};
-use crate::rules::loudness::{Directivity, Passage, length};
+use crate::rules::loudness::{Directivity, Loudness, Passage, length};
 use crate::scene::SurfaceFilter;
 
 pub(super) struct Spread<'a> {
@@ -141,7 +141,8 @@ impl Wave<'_> {
                     (if is_plain { clear } else { 0 }, if takes_routes { pairs.lanes ^ clear } else { 0 });
                 found.add_plain(block, self.source.slot, plain);
                 for lane in ones(passed & !plain & !open).map(|lane| lane % ROW) {
-                    self.arrive_straight((block * ROW + lane) as u32, shares[lane], found);
+                    let slot = (block * ROW + lane) as u32;
+                    self.arrive(slot, (self.straight(slot, shares[lane]), NOBODY), found);
                 }
                 for lane in ones(open).map(|lane| lane % ROW) {
                     search.add(self.goal((block, lane), &pairs, shares[lane]));
@@ -217,42 +218,68 @@ impl Wave<'_> {
         let start =
             &Start { position: self.position, up: self.frame.scene.up(), by_level: self.by_level, directivity, walls };
         search.run::<L>(start, legs, until)?;
+        let mut next = 0;
         for goal in (0..search.goal_count()).take_while(|_| !until.is_cancelled()) {
-            let (slot, straight) = search.goal(goal);
-            let Some((total, legs)) = search.route::<L>(start, legs, goal) else {
-                if straight > 0.0 {
-                    self.arrive_straight(slot, straight, found);
+            let ((slot, straight), first) = (search.goal(goal), found.turns.len());
+            let (mut best, mut is_first) = ((straight > 0.0).then(|| (self.straight(slot, straight), NOBODY)), true);
+            while let Some(ending) = search.ending(next).filter(|ending| ending.goal == goal as u32) {
+                next += 1;
+                let least = best.map_or(f64::INFINITY, |(passage, _)| self.loudness(slot).attenuation(passage));
+                if !std::mem::take(&mut is_first) && least <= ending.least() {
+                    continue;
                 }
-                continue;
-            };
-            // The turns go from the listener back to the noise, each with what the leg that starts there lets through.
-            let (first, bends) = (found.turns.len(), legs[1..].iter().map(|leg| leg.at));
-            if self.source.is_listener {
-                found.turns.extend(bends.chain([Turn::NOISE]).zip(legs).map(|(at, leg)| Turn { at, ..*leg }));
-            } else {
-                found.turns.extend(legs[1..].iter().rev().copied().chain([Turn { at: Turn::NOISE, ..legs[0] }]));
+                let kept = found.turns.len();
+                let passage = self.bent(slot, search.route::<L>(start, legs, ending), &mut found.turns);
+                if self.loudness(slot).attenuation(passage) < least {
+                    found.turns.drain(first..kept);
+                    best = Some((passage, first as u32));
+                } else {
+                    found.turns.truncate(kept);
+                }
             }
-            let (turns, apart) = (&found.turns[first..], length(self.position.into(), self.target(slot).1));
-            let passage = Passage::bent(total, apart, turns.iter().map(|turn| f64::from(turn.transmission)).product());
-            if !self.arrive(slot, (passage, Some(turns[turns.len() - 2].at), first as u32), found) {
+            if !best.is_some_and(|best| self.arrive(slot, best, found)) {
                 found.turns.truncate(first);
             }
         }
         Ok(())
     }
 
-    fn arrive_straight(&self, slot: u32, share: f32, found: &mut Found) {
-        self.arrive(slot, (Passage::straight(self.target(slot).1, self.position.into(), share), None, NOBODY), found);
+    #[inline]
+    fn loudness(&self, slot: u32) -> Loudness {
+        self.frame.noises.loudness(self.sorted(self.row, self.target(slot).0)[1] as usize)
     }
 
-    /// Notes what is heard by a route, which has this first bend, and says whether anything is.
+    /// A passage with the gain of the way in which it sets out: to its first bend, or else to the listener.
     #[inline]
-    fn arrive(&self, slot: u32, (passage, bend, route): (Passage, Option<[f32; 3]>, u32), found: &mut Found) -> bool {
-        let (Frame { listeners, noises, .. }, (row, position)) = (self.frame, self.target(slot));
-        let ([listener, noise], [ear, origin]) =
-            (self.sorted(self.row, row), self.sorted(self.position.into(), position));
-        let passage = passage.aimed(self.directivity(noise), origin, bend.unwrap_or(ear));
-        let heard = noises.loudness(noise as usize).heard(listeners.acuity(listener as usize), passage);
+    fn aimed(&self, slot: u32, passage: Passage, bend: Option<[f32; 3]>) -> Passage {
+        let (row, position) = self.target(slot);
+        let ([_, noise], [ear, origin]) = (self.sorted(self.row, row), self.sorted(self.position.into(), position));
+        passage.aimed(self.directivity(noise), origin, bend.unwrap_or(ear))
+    }
+
+    fn straight(&self, slot: u32, share: f32) -> Passage {
+        self.aimed(slot, Passage::straight(self.target(slot).1, self.position.into(), share), None)
+    }
+
+    /// Appends a route's turns. They go from the listener back to the noise, each with what the leg that starts there
+    /// lets through.
+    fn bent(&self, slot: u32, (total, legs): (f64, &[Turn]), turns: &mut Vec<Turn>) -> Passage {
+        let (first, bends) = (turns.len(), legs[1..].iter().map(|leg| leg.at));
+        if self.source.is_listener {
+            turns.extend(bends.chain([Turn::NOISE]).zip(legs).map(|(at, leg)| Turn { at, ..*leg }));
+        } else {
+            turns.extend(legs[1..].iter().rev().copied().chain([Turn { at: Turn::NOISE, ..legs[0] }]));
+        }
+        let (turns, apart) = (&turns[first..], length(self.position.into(), self.target(slot).1));
+        let passage = Passage::bent(total, apart, turns.iter().map(|turn| f64::from(turn.transmission)).product());
+        self.aimed(slot, passage, Some(turns[turns.len() - 2].at))
+    }
+
+    /// Notes what is heard by a passage, whose turns start there, and says whether anything is.
+    #[inline]
+    fn arrive(&self, slot: u32, (passage, route): (Passage, u32), found: &mut Found) -> bool {
+        let [listener, _] = self.sorted(self.row, self.target(slot).0);
+        let heard = self.loudness(slot).heard(self.frame.listeners.acuity(listener as usize), passage);
         let Some(reception) = heard else { return false };
         let [ear_slot, noise_slot] = self.sorted(self.source.slot, slot);
         found.add(ear_slot, noise_slot, Arrival { reception, length: passage.length as f32, route });

@@ -50,10 +50,10 @@ impl Bend {
         self.origin + self.axis * self.along
     }
 
-    /// From one end of where it may slide to the other.
+    /// The ends of where it may slide.
     #[inline]
-    pub fn sway(&self) -> DVec3 {
-        self.axis * (self.span[1] - self.span[0])
+    pub fn ends(&self) -> [DVec3; 2] {
+        self.span.map(|end| self.origin + self.axis * end)
     }
 
     /// The length of the route up to it.
@@ -129,4 +129,25 @@ pub(crate) fn pull_taut(ends @ [from, to]: [DVec3; 2], bends: &mut [Bend]) -> f6
         }
     }
     shortest
+}
+
+/// Where a leg first meets an edge, as its ends move from one place to another: the share of the move, and the place along
+/// the edge.
+pub(crate) fn meeting(edge: &Edge, [before, after]: [[DVec3; 2]; 2]) -> Option<[f64; 2]> {
+    let (origin, axis) = (edge.origin.as_dvec3(), edge.axis.as_dvec3());
+    let leg = |share: f64| [0, 1].map(|end| before[end].lerp(after[end], share) - origin);
+    // This is zero where the two lines meet, and is a parabola in the share.
+    let [first, middle, last] = [0.0, 0.5, 1.0].map(leg).map(|[from, to]| from.cross(to).dot(axis));
+    let (a, b) = (2.0 * (first + last - 2.0 * middle), 4.0 * middle - 3.0 * first - last);
+    let half = -(b + (b * b - 4.0 * a * first).sqrt().copysign(b)) / 2.0;
+    let meetings =
+        [first / half, half / a].into_iter().filter(|share| (-0.01..=1.0).contains(share)).filter_map(|share| {
+            let [from, to] = leg(share);
+            let [start, run] = [from, to - from].map(|it| it.reject_from_normalized(axis));
+            let at = -start.dot(run) / run.length_squared();
+            let along = from.lerp(to, at).dot(axis);
+            (0.0 < at && at < 1.0 && (edge.span[0]..=edge.span[1]).contains(&(along as f32)))
+                .then_some([share.max(0.0), along])
+        });
+    meetings.min_by(|a, b| a[0].total_cmp(&b[0]))
 }

@@ -70,8 +70,10 @@ impl WorldScene<'_> {
                 return ControlFlow::Break(());
             }
             for edge in if instance.mesh.may_pass(MUFFLING) { instance.mesh.edges(index as usize) } else { &[] } {
-                let placed =
-                    instance.transform.as_ref().map(|it| edge.placed(&it.matrix, it.apply(edge.origin.into()).into()));
+                let placed = instance
+                    .transform
+                    .as_ref()
+                    .map(|it| edge.placed((&it.matrix, it.stretch), it.apply(edge.origin.into()).into()));
                 if let Some(edge) = placed.as_ref().map_or(Some(edge), Option::as_ref)
                     && edge.distance(edge.span, point) <= reach
                     && !edge.is_on(ground, self.scene.up())

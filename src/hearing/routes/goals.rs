@@ -1,8 +1,8 @@
-//! The targets of a search whose straight line is muffled, and the strongest route to each so far.
+//! The targets of a search whose straight line is muffled, and the routes to them that may be the strongest.
 
 use super::Start;
 use super::front::Front;
-use crate::base::{Aabb, NOBODY, Scratch};
+use crate::base::{Aabb, Scratch};
 use crate::hearing::legs::{Legs, screen};
 use crate::index::{BlockForest, Partition};
 use crate::lanes::{Lanes, ROW, Row, Vector, kernel};
@@ -13,6 +13,10 @@ pub(super) const BETTER: f32 = 1.0 - 1e-6;
 
 /// Pulling a route taut may make it this much shorter than the search has it.
 const SLACK: f32 = 1.02;
+
+/// See [`Goal::trusted`]. With a frequency the loss depends on the detour, which is a small part of the length.
+const TRUSTED: f32 = 1.01;
+const TRUSTED_WITH_FREQUENCY: f64 = 1.0005;
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::hearing) struct Goal {
@@ -28,6 +32,35 @@ pub(in crate::hearing) struct Goal {
     pub directivity: Option<Directivity>,
 }
 
+impl Goal {
+    /// A route to it is taken on trust if one that is known to get through is no more than this many times as long.
+    pub fn trusted(&self) -> f64 {
+        if self.frequency.is_some() { TRUSTED_WITH_FREQUENCY } else { TRUSTED.into() }
+    }
+}
+
+/// The last leg of a route. A bend may be hidden where it would slide to, so the most hopeful need not be the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::hearing) struct Ending {
+    pub goal: u32,
+    /// The bits of [`Self::least`] and of [`Self::leg`].
+    least: u32,
+    pub stop: u32,
+    leg: u32,
+}
+
+impl Ending {
+    /// Its attenuation if its bends are free to slide.
+    pub fn least(self) -> f64 {
+        f32::from_bits(self.least).into()
+    }
+
+    /// What it lets through.
+    pub fn leg(self) -> f32 {
+        f32::from_bits(self.leg)
+    }
+}
+
 /// Spare lanes have a bound of zero.
 #[derive(Clone, Copy, Debug, Default)]
 struct GoalRows {
@@ -37,15 +70,14 @@ struct GoalRows {
     apart: Row,
     /// Zero for those that have none.
     frequency: Row,
-    /// The attenuation of the route whose last leg is being traced, if that is clear.
-    pending: Row,
+    /// The least and the most attenuation of the route whose last leg is being traced, if that is clear.
+    pending: [Row; 2],
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Goals {
     pub all: Scratch<Goal>,
-    /// For each, its route's last stop or `NOBODY`, and what its last leg lets through.
-    pub best: Scratch<(u32, f32)>,
+    pub endings: Scratch<Ending>,
     rows: Scratch<GoalRows>,
     parts: Partition,
     tree: BlockForest,
@@ -67,9 +99,8 @@ impl Goals {
     }
 
     pub fn index(&mut self, by_level: bool) {
-        let Self { all, best, rows, parts, tree, .. } = self;
-        best.clear();
-        best.resize(all.len(), (NOBODY, 0.0));
+        let Self { all, endings, rows, parts, tree, .. } = self;
+        endings.clear();
         rows.resize(all.len().div_ceil(ROW), GoalRows::default());
         let (mut reach, mut has_frequency) = (0.0, false);
         for (rows, goals) in rows.iter_mut().zip(all.chunks(ROW)) {
@@ -129,15 +160,20 @@ impl Goals {
                 for (row, hopeful) in hopeful {
                     let (rows, mut least, mut lanes) = (&mut rows[row], Row::default(), 0);
                     for at in L::steps(ROW) {
-                        let length = front.length(Vector::<L>::load(&rows.position, at));
-                        let mut attenuation = if start.by_level { length.max(L::splat(1.0)) } else { length };
-                        if has_frequency {
-                            let [apart, frequency] = [&rows.apart, &rows.frequency].map(|row| &row[at..]);
-                            attenuation =
-                                attenuation * loudness::bend_losses(length - L::load(apart), L::load(frequency));
+                        let (point, bound) = (Vector::<L>::load(&rows.position, at), L::load(&rows.bound[at..]));
+                        let length = front.length(point);
+                        let mut both = [length, length.max(front.traced_length(point) * L::splat(1.0 / TRUSTED))];
+                        for value in &mut both {
+                            let mut attenuation = if start.by_level { value.max(L::splat(1.0)) } else { *value };
+                            if has_frequency {
+                                let [apart, frequency] = [&rows.apart, &rows.frequency].map(|row| &row[at..]);
+                                attenuation =
+                                    attenuation * loudness::bend_losses(*value - L::load(apart), L::load(frequency));
+                            }
+                            *value = attenuation / L::splat(front.share);
                         }
-                        let (attenuation, bound) = (attenuation / L::splat(front.share), L::load(&rows.bound[at..]));
-                        attenuation.store(&mut rows.pending[at..]);
+                        L::store_rows(both, &mut rows.pending, at);
+                        let attenuation = both[0];
                         (attenuation / bound).store(&mut least[at..]);
                         lanes |= L::bits((attenuation * L::splat(front.handicap)).lt(bound)) << at;
                     }
@@ -147,14 +183,14 @@ impl Goals {
         });
     }
 
-    /// Takes in a last leg that lets this much through.
+    /// Takes in a last leg that lets so much through, and the gain of its route.
     #[inline]
-    pub fn arrive(&mut self, goal: usize, (front, stop): (&Front, u32), leg: f32) {
-        let (Goal { position, directivity, .. }, rows) = (&self.all[goal], &mut self.rows[goal / ROW]);
-        let gain = directivity.map_or(1.0, |it| it.gain(*position, front.beam.origin.into()));
-        let attenuation = rows.pending[goal % ROW] / (leg * gain);
-        if attenuation < rows.bound[goal % ROW] {
-            (rows.bound[goal % ROW], self.best[goal]) = (attenuation * BETTER, (stop, leg));
+    pub fn arrive(&mut self, goal: u32, (front, stop): (&Front, u32), [leg, gain]: [f32; 2]) {
+        let (rows, lane) = (&mut self.rows[goal as usize / ROW], goal as usize % ROW);
+        let [least, most] = rows.pending.each_ref().map(|pending| pending[lane] / (leg * gain));
+        if least < rows.bound[lane] {
+            rows.bound[lane] = rows.bound[lane].min(most * BETTER);
+            self.endings.push(Ending { goal, least: (least * front.handicap).to_bits(), stop, leg: leg.to_bits() });
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! A route goes on from an edge only into that edge's shadow, and only to an edge that it would go round. Every leg is
 //! traced, between one point of each piece, so doors are like any other surface. Lengths are those of the route once
-//! its last bends have slid, and the route that wins is then [pulled taut](crate::rules::route) from end to end.
+//! its last bends have slid, and the routes that may win are then [pulled taut](taut) from end to end.
 //!
 //! A longer route may be the stronger if it crosses less. So a piece keeps each route that lets more through than all
 //! the earlier ones. Nothing that decides is fused, so every back end finds the same routes.
@@ -19,9 +19,9 @@ use glam::Vec3;
 
 use self::front::Front;
 pub(super) use self::goals::Goal;
-use self::goals::Goals;
+use self::goals::{Ending, Goals};
 use self::pieces::{Piece, Pieces, Reached};
-use self::taut::Taut;
+use self::taut::{Corner, Taut};
 use super::legs::{Legs, Walls};
 use crate::base::{Axis, Cancellation, Error, NOBODY, Scratch};
 use crate::lanes::{Lanes, ROW};
@@ -45,14 +45,12 @@ pub(super) struct Start<'a> {
 /// A route as far as a piece.
 #[derive(Clone, Copy, Debug)]
 struct Stop {
-    edge: u32,
+    corner: Corner,
     /// It slides within the piece.
     bend: Bend,
-    /// Where along the edge its legs were tested, and the sides of their vias: the one before, and the one after.
+    /// Where along the edge its legs were tested, and the length of those from the start on.
     along: f32,
-    sides: [u8; 2],
-    /// What the leg to it lets through.
-    leg: f32,
+    traced: f32,
     /// What the route lets through, and that times the gain of the way in which it sets out.
     transmission: f32,
     share: f32,
@@ -115,15 +113,19 @@ impl Search {
                 kept = self.queue.len();
             }
         }
+        self.goals.endings.sort_unstable();
         until.check()
     }
 
-    /// The route to a goal, if one beats the straight line: its length, and its legs from the start on.
-    pub fn route<L: Lanes>(&mut self, start: &Start, legs: &mut Legs, goal: usize) -> Option<(f64, &[Turn])> {
-        let (last, share) = self.goals.best[goal];
-        let back = std::iter::successors(self.stops.get(last as usize), |stop| self.stops.get(stop.before as usize));
-        let end = (self.goals.all[goal].position, share);
-        (last != NOBODY).then(|| self.taut.pull::<L>((start, legs), &self.pieces.edges, back, end))
+    /// The ways to the goals that may beat their straight lines, by goal and then with the most hopeful first.
+    pub fn ending(&self, nth: usize) -> Option<Ending> {
+        self.goals.endings.get(nth).copied()
+    }
+
+    /// The route that ends so: its length, and its legs from the start on.
+    pub fn route<L: Lanes>(&mut self, start: &Start, legs: &mut Legs, ending: Ending) -> (f64, &[Turn]) {
+        let end = (&self.goals.all[ending.goal as usize], ending.leg());
+        self.taut.pull::<L>((start, legs), &self.pieces, (&self.stops, ending.stop), end)
     }
 
     /// Goes round the edge that a route has reached, if that can be of use.
@@ -131,29 +133,29 @@ impl Search {
         let Piece { edge: index, span, along, .. } = self.pieces.get(reached.piece);
         let (edge, side) = (self.pieces.edges[index as usize], usize::from(reached.side));
         let mut bend = Bend::new(&edge, span, along);
-        let (mut last, from, transmission) = match self.stops.get(reached.before as usize) {
-            Some(stop) => (
-                stop.bend,
-                self.pieces.edges[stop.edge as usize].via(stop.along, stop.sides[1].into()),
-                stop.transmission,
-            ),
-            None => (Bend::start(start.position.as_dvec3()), start.position.into(), 1.0),
+        let (mut last, via, transmission, traced) = match self.stops.get(reached.before as usize) {
+            Some(stop) => {
+                let via = self.pieces.edges[stop.corner.edge as usize].via(stop.along, stop.corner.sides[1].into());
+                (stop.bend, via.into(), stop.transmission, stop.traced)
+            }
+            None => (Bend::start(start.position.as_dvec3()), start.position, 1.0, 0.0),
         };
+        let traced = traced + last.point().distance(bend.point()) as f32;
+        let [first, second] = last.ends().map(|end| end.as_vec3());
         last.slide_towards(bend.point());
         bend.follow(&last);
         let (transmission, share) = (transmission * reached.leg(), reached.share());
         let mut stop = Stop {
-            edge: index,
+            corner: Corner { edge: index, sides: [reached.side; 2], leg: reached.leg(), round: 1.0 },
             bend,
             along,
-            sides: [reached.side; 2],
-            leg: reached.leg(),
+            traced,
             transmission,
             share,
             is_exact: edge.is_upright(start.up) && self.stops.get(reached.before as usize).is_none_or(|it| it.is_exact),
             before: reached.before,
         };
-        let mut front = Front::at(&edge, span, &stop, ([from.into(), last.sway().as_vec3()], self.goals.reach));
+        let mut front = Front::at(&edge, span, &stop, ([via, first, second], self.goals.reach));
         if !self.goals.may_gain::<L>(&front) {
             return self.pieces.settle(reached, share, true);
         }
@@ -167,7 +169,8 @@ impl Search {
             self.go_on::<L>(start, legs, &front, self.stops.len() as u32 - 1);
         }
         if round > 0.0 {
-            (stop.sides[1], stop.transmission, stop.share) = (1 - reached.side, transmission * round, share * round);
+            (stop.corner.sides[1], stop.corner.round) = (1 - reached.side, round);
+            (stop.transmission, stop.share) = (transmission * round, share * round);
             front.pass_round(edge.via(along, 1 - side).into(), round, self.goals.reach);
             self.stops.push(stop);
             self.go_on::<L>(start, legs, &front, self.stops.len() as u32 - 1);
@@ -199,7 +202,7 @@ impl Search {
 
     /// Traces the legs from a stop that may be of use, and takes in those that get through.
     fn go_on<L: Lanes>(&mut self, start: &Start, legs: &mut Legs, front: &Front, stop: u32) {
-        let Self { goals, pieces, queue, .. } = self;
+        let Self { goals, pieces, queue, stops, taut, .. } = self;
         legs.start(front.via);
         if stop != NOBODY {
             goals.aim::<L>(start, legs, front);
@@ -209,7 +212,10 @@ impl Search {
         legs.flush::<L>(start.walls);
         for &(tag, leg) in legs.found.iter() {
             match tag.checked_sub((first_piece * ROW) as u32) {
-                None => goals.arrive(tag as usize, (front, stop), leg),
+                None => {
+                    let gain = taut.gain((start, &goals.all[tag as usize]), &pieces.edges, (stops, stop));
+                    goals.arrive(tag, (front, stop), [leg, gain]);
+                }
                 Some(piece) => queue.extend(pieces.arrive((start, goals), piece, (front, stop), leg).map(Reverse)),
             }
         }

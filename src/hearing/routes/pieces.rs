@@ -9,9 +9,9 @@ use super::front::Front;
 use super::goals::{BETTER, Goals};
 use crate::base::{Aabb, Cancellation, Error, FAR, NOBODY, Scratch};
 use crate::hearing::legs::{Beam, Legs, Walls, screen};
-use crate::index::{BlockForest, Partition};
+use crate::index::{BlockForest, Partition, Region};
 use crate::lanes::{Lanes, ROW, Row, Vector, kernel};
-use crate::rules::edge::{CLEARANCE, Edge};
+use crate::rules::edge::{self, CLEARANCE, Edge};
 
 /// The most edges within one search's reach. Each may cost a look at all the others.
 const MOST_EDGES: usize = 1 << 18;
@@ -56,8 +56,8 @@ struct PieceRows {
     /// higher key must beat.
     keys: [Row; 2],
     shares: [Row; 2],
-    /// Of the route whose last leg is being traced: its length, and a bit for each on the second side.
-    lengths: Row,
+    /// Of the route whose last leg is being traced: its least and its likely length, and a bit for each on the second side.
+    lengths: [Row; 2],
     sides: u32,
 }
 
@@ -182,6 +182,20 @@ impl Pieces {
         self.all[piece as usize]
     }
 
+    /// Calls `found` at least once with each edge that passes through a box, in a search that starts at a point.
+    pub fn edges_at<L: Lanes>(&self, (around, start): (Aabb, Vec3), mut found: impl FnMut(u32)) {
+        let farthest = (around.min - start).abs().max((around.max - start).abs()).length();
+        let around = around.grown(Vec3::splat(edge::piece_length(farthest)));
+        let _ = self.tree.tree(0).bvh.overlapping::<L>(None, Region::from(around).into(), |row| {
+            for (lane, piece) in self.all[row * ROW..].iter().enumerate().take(ROW) {
+                if around.meets(Aabb::around([self.rows[row].point.each_ref().map(|axis| axis[lane])])) {
+                    found(piece.edge);
+                }
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
     pub fn is_wanted(&self, reached: &Reached) -> bool {
         reached.share() > self.all[reached.piece as usize].settled[usize::from(reached.side)] * STRONGER
     }
@@ -239,7 +253,8 @@ impl Pieces {
                         let across = offset - axis.scale(offset.exact_dot(axis));
                         let (touch, length) =
                             (L::load(&rows.clearance[at..]) * L::splat(1.0 / CLEARANCE), front.length(point));
-                        let is_nearer = (length * L::splat(per_length)).lt(key);
+                        let likely = front.likely_length(point, length);
+                        let is_nearer = (likely * L::splat(per_length)).lt(key);
                         let [in_reach, stronger] = [length * L::splat(per_reach), share * L::splat(1.0 / front.share)];
                         let needed = L::select(is_nearer, in_reach, in_reach.max(stronger));
                         lanes |= L::bits((touch * touch).lt(across.exact_dot(across)) & needed.lt(L::splat(1.0))) << at;
@@ -248,7 +263,7 @@ impl Pieces {
                         let Vector { x, y, z } = Vector::select(is_second, other, one);
                         L::store_rows([x, y, z], &mut vias, at);
                         needed.store(&mut least[at..]);
-                        length.store(&mut rows.lengths[at..]);
+                        L::store_rows([length, likely], &mut rows.lengths, at);
                         rows.sides |= L::bits(is_second) << at;
                     }
                     legs.push::<L>(walls, (&vias, &least), (first + row, tree.region(row)), lanes & hopeful);
@@ -267,12 +282,13 @@ impl Pieces {
         leg: f32,
     ) -> Option<Reached> {
         let (rows, lane) = (&mut self.rows[piece as usize / ROW], piece as usize % ROW);
-        let (length, side) = (rows.lengths[lane], (rows.sides >> lane & 1) as usize);
+        let ([length, likely], side) =
+            (rows.lengths.each_ref().map(|row| row[lane]), (rows.sides >> lane & 1) as usize);
         let via = [0, 1, 2].map(|axis| rows.vias[side][axis][lane]);
         let gain = start.directivity.filter(|_| before == NOBODY).map_or(1.0, |it| it.gain(start.position.into(), via));
         let share = front.share * leg * gain;
         // The loss at a bend grows with the length, so then a shorter route is never beaten by a longer.
-        let key = if goals.has_frequency { length } else { length / share };
+        let key = if goals.has_frequency { likely } else { likely / share };
         if length >= goals.reach * share {
             return None;
         } else if key < rows.keys[side][lane] {

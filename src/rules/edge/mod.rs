@@ -113,7 +113,7 @@ impl Edge {
     pub fn pieces(&self, span @ [start, end]: [f32; 2], (point, reach): (Vec3, f32), found: &mut impl FnMut([f32; 2])) {
         let (distance, middle) = (self.distance(span, point), start.midpoint(end));
         if distance > reach {
-        } else if self.is_endless() || end - start <= PIECE.max(PIECE_SHARE * distance).max(256.0 * self.clearance) {
+        } else if self.is_endless() || end - start <= piece_length(distance).max(256.0 * self.clearance) {
             found(span);
         } else {
             self.pieces([start, middle], (point, reach), found);
@@ -130,8 +130,9 @@ impl Edge {
         if is_level { level.max(low).min(high) } else { span[0].midpoint(span[1]) }
     }
 
-    /// It where a placement puts it. `origin` is its own, once placed. None if it is squashed flat.
-    pub fn placed(&self, matrix: &Mat3, origin: Vec3) -> Option<Self> {
+    /// It where a placement puts it. `origin` is its own, once placed, and no length grows by more than `stretch`. None
+    /// if it is squashed flat.
+    pub fn placed(&self, (matrix, stretch): (&Mat3, f32), origin: Vec3) -> Option<Self> {
         let stretched = *matrix * self.axis;
         let (axis, length) = (stretched.try_normalize()?, stretched.length());
         let [first, second] =
@@ -139,9 +140,15 @@ impl Edge {
         let faces = if matrix.determinant() < 0.0 { [second?, first?] } else { [first?, second?] };
         let span = self.span.map(|end| (end * length).clamp(-EXTENT, EXTENT));
         let magnitude = origin.abs().max_element() + if self.is_endless() { 0.0 } else { span[1].abs() };
-        let clearance = (CLEARANCE * touch(magnitude.into()) as f32).max(self.clearance);
+        let clearance = (CLEARANCE * touch(magnitude.into()) as f32).max(self.clearance * stretch.min(1.0));
         Some(Self::new(origin, axis, span, faces, clearance))
     }
+}
+
+/// How long a piece may be at this distance from where a search starts.
+#[inline]
+pub(crate) fn piece_length(distance: f32) -> f32 {
+    PIECE.max(PIECE_SHARE * distance)
 }
 
 /// Whether something at a height is on or over the ground. Feet and walls may sink in a little.

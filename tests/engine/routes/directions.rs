@@ -1,6 +1,6 @@
 //! Noises that face one way.
 
-use crowdsense::{Listeners, Noises, Occluder, Scene};
+use crowdsense::{Axis, Listeners, Noises, Occluder, Scene};
 
 use super::{assert_near, hear, soundproof};
 use crate::rig::Rig;
@@ -38,4 +38,15 @@ fn a_route_sets_out_by_the_way_that_the_noise_faces() {
         let horns = Noises::new(&places, 0.0).with_level(Some(70.0)).with_forward(forward).with_directivity(1.0);
         assert_near(hear(&mut Rig::new(), "horns", &scene, &listeners, &horns).received(0)[7], expected);
     }
+}
+
+#[test]
+fn a_route_is_weighed_by_the_way_that_it_sets_out_once_it_is_taut() {
+    // The noise faces away from the wall and down, so the way over the top is fainter than the way through.
+    let wall = Occluder::wall([[0.0, -200.0], [0.0, 200.0]]).with_heights(0.0, 3.0).with_transmission(0.8);
+    let (scene, ear) =
+        (Scene::new(Axis::Z, [wall]).unwrap(), Listeners::new([1.0, 1.0, 1.5], 0.0).with_threshold(40.0));
+    let horn = Noises::new([-2.0, 0.0, 1.5], 0.0).with_level(Some(80.0)).with_forward([-3.0, 0.0, -1.0]);
+    let expected = 80.0 + 20.0 * (0.8 * (1.0 - 0.9) / 2.0 / 10.0_f32.sqrt()).log10();
+    assert_near(Rig::new().hear("a horn", &scene, &ear, &horn.with_directivity(1.0)).received(0)[0], expected);
 }

@@ -64,6 +64,16 @@ fn a_bend_does_not_slide_along_a_wall_to_behind_a_screen() {
 }
 
 #[test]
+fn a_bend_does_not_slide_down_a_jamb_into_a_gate() {
+    let wall = Occluder::wall([[0.0, 0.0], [0.0, 30.0]]).with_heights(0.0, 30.0);
+    let gate = Occluder::wall([[0.0, -30.0], [0.0, 0.0]]).with_heights(0.0, 2.0).with_transmission(0.1);
+    let (scene, ear) = (Scene::new(Axis::Z, [wall, gate]).unwrap(), Listeners::new([4.0, 3.0, 1.0], 0.0));
+    let horn = Noises::new([-4.0, 3.0, 1.0], 0.0).with_level(Some(80.0)).with_frequency(Some(500.0));
+    let length = Rig::new().hear("a gate", &scene, &ear, &horn).lengths(0)[0];
+    assert!((1.0..1.01).contains(&(length / (2.0 * 5.0_f32.hypot(1.0)) + 1e-5)), "{length}");
+}
+
+#[test]
 fn a_wall_stands_on_the_ground_unless_something_is_below_that() {
     let wall = || Occluder::wall([[0.0, -30.0], [0.0, 3.0]]).with_heights(0.0, 9.0);
     let (noise, ear) = ([-4.0, 0.0, 0.5], [4.0, 0.0, 0.5]);

@@ -7,6 +7,7 @@ mod heights;
 mod plans;
 mod refusals;
 mod scattered;
+mod thick_walls;
 
 use crowdsense::{Audibility, Axis, Heard, Hearings, Listeners, Noises, Occluder, Scene, reference};
 
