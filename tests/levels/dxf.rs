@@ -67,3 +67,39 @@ fn blocks_that_never_end_are_refused() {
     assert_refused("a.dxf", drawing(6, "", "0 INSERT 2 Door"), "not defined");
     assert_refused("a.dxf", "id,x,y\n1,2,3\n", "not valid DXF");
 }
+
+/// In code page 1251. The layer "Cold" is frozen, and there is a hatch.
+const LAYERED: &str = "0 SECTION 2 HEADER 9 $ACADVER 1 AC1015 9 $DWGCODEPAGE 3 ANSI_1251 0 ENDSEC \
+    0 SECTION 2 TABLES 0 TABLE 2 LAYER 0 LAYER 2 \u{c4}\u{ee}\u{ec} 70 0 0 LAYER 2 Cold 70 1 0 ENDTAB 0 ENDSEC \
+    0 SECTION 2 BLOCKS 0 BLOCK 2 B 0 LINE 8 Warm 11 5 0 ENDBLK 0 ENDSEC 0 SECTION 2 ENTITIES \
+    0 LINE 8 \u{c4}\u{ee}\u{ec} 11 1 0 LINE 8 COLD 11 2 0 INSERT 8 Cold 2 B 0 HATCH 8 Fill 0 MESH 67 1 0 ENDSEC 0 EOF";
+
+#[test]
+fn frozen_layers_hatches_and_code_pages_in_text_and_in_binary() {
+    let (mut text, mut binary) = (Vec::new(), b"AutoCAD Binary DXF\r\n\x1a\0".to_vec());
+    for &[code, value] in Vec::from_iter(LAYERED.split_whitespace()).as_chunks().0 {
+        let (number, bytes) = (code.parse::<i16>().unwrap(), Vec::from_iter(value.chars().map(|letter| letter as u8)));
+        text.extend([code.as_bytes(), b"\n", &bytes, b"\n"].concat());
+        binary.extend(number.to_le_bytes());
+        match number {
+            11 => binary.extend(value.parse::<f64>().unwrap().to_le_bytes()),
+            67 | 70 => binary.extend(value.parse::<i16>().unwrap().to_le_bytes()),
+            _ => binary.extend([&bytes[..], &[0]].concat()),
+        }
+    }
+    for level in [text, binary].map(|bytes| read("a.dxf", bytes)) {
+        assert_eq!((part_names(&level), level.walls()), (vec!["Дом".to_owned()], 1));
+        assert_warns(&level, "2 entities are invisible or on layers that are off or frozen");
+        assert_warns(&level, "kinds \"HATCH\" are");
+    }
+}
+
+#[test]
+fn a_whole_turn_may_be_rounded_and_other_slips_are_named() {
+    for end in ["6.28", "6.2832", "6.28319"] {
+        assert_eq!(read("a.dxf", drawing(6, "", &format!("0 ELLIPSE 11 2 21 0 40 0.5 41 0 42 {end}"))).walls(), 72);
+    }
+    assert_refused("a.dxf", drawing(6, "", "0 LINE 11 2,5"), "decimal comma");
+    assert_refused("a.dxf", drawing(6, "", "0 HATCH"), "HATCH");
+    assert_refused("a.dxf", "AC1032\0\0", "DWG");
+}

@@ -40,3 +40,11 @@ fn what_lies_under_the_ground_is_not_answered_silently() {
     engine.count(&level.scene().unwrap(), &flat, &mut Vec::new()).unwrap();
     assert_eq!(engine.warnings()[0].kind, WarningKind::NoPlanHeight);
 }
+
+#[test]
+fn a_header_that_is_misspelt_rounded_or_in_minutes_of_arc() {
+    assert_refused("a.asc", SAMPLE.replace("xllcorner", "xllcentre"), "\"xllcentre\" is none");
+    assert_refused("a.asc", "ncols 2 nrows 2 xllcorner 8 yllcorner 47 cellsize 0.0166667 1 2 3 4", "degrees");
+    let rounded = SAMPLE.replace("value -1", "value -3.4028234663852886e+38").replace("0 -1", "0 -3.40282e+38");
+    assert_eq!(read("a.asc", rounded).triangles(), read("a.asc", SAMPLE).triangles());
+}

@@ -31,7 +31,7 @@ fn bad_text_is_refused() {
     assert_refused("a.wkt", "POINT (0 0)\nPOLYGON ((0 0, 1 0, 1", "line 2: it is truncated");
     assert_refused("a.wkt", "LINESTRING (0 0, 1 nan)", "line 1: not valid WKT");
     assert_refused("a.wkt", "LINESTRING (0 0, 1 +nan)", "not finite");
-    assert_refused("a.wkt", "LINESTRING (0 0, 1 1) junk", "in \"junk\"");
+    assert_refused("a.wkt", "LINESTRING (0 0, 1 1) junk", "not \"junk\"");
     assert_refused("a.wkt", "GEOMETRYCOLLECTION (".repeat(100_000), "limit of 128");
     assert_refused("a.wkt", "POLYGON EMPTY", "no walls");
 }

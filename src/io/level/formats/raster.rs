@@ -24,6 +24,14 @@ pub(super) fn parse(text: &str, options: &LevelOptions) -> Result<Draft, Fault> 
     {
         header.insert(key, number(words.nth(1).ok_or("it is truncated: the header ends without a value")?)?);
     }
+    if let Some(&(line, word)) = words
+        .peek()
+        .filter(|&&word| !header.is_empty() && number(word).is_err() && word.1.starts_with(char::is_alphabetic))
+    {
+        return Err(
+            Fault::from(format!("{} is none of a header's keys: {}", quoted(word), KEYS.join(", "))).at_line(line)
+        );
+    }
     let value = |keys: [&str; 2]| match keys.into_iter().find_map(|key| header.get(key)) {
         Some(value) if value.is_finite() => Ok(*value),
         _ => Err(Fault::from(format!("an Esri raster starts with a header, and this has no number for `{}`", keys[0]))),
@@ -39,7 +47,9 @@ pub(super) fn parse(text: &str, options: &LevelOptions) -> Result<Draft, Fault> 
     let inset = |key: &str| if header.contains_key(key) { 0.5 } else { 0.0 };
     let corner = DVec2::new(value(["xllcorner", "xllcenter"])?, value(["yllcorner", "yllcenter"])?)
         + cell_size * DVec2::new(inset("xllcorner"), inset("yllcorner"));
-    let looks_like_degrees = cell_size.x < 0.01 && corner.x.abs() <= 360.0 && corner.y.abs() <= 90.0;
+    // Cells of some minutes of arc are no whole number of centimetres.
+    let is_odd = cell_size.x < 0.2 && (100.0 * cell_size.x - (100.0 * cell_size.x).round()).abs() > 1e-6;
+    let looks_like_degrees = (cell_size.x < 0.01 || is_odd) && corner.x.abs() <= 360.0 && corner.y.abs() <= 90.0;
     if options.coordinates.map_or(looks_like_degrees, |coordinates| coordinates == Coordinates::Degrees) {
         refuse!(
             "with cells of {}, it seems to be in degrees: project it to metres, as `gdalwarp -t_srs` does, or say that its \
@@ -51,8 +61,9 @@ pub(super) fn parse(text: &str, options: &LevelOptions) -> Result<Draft, Fault> 
     let ([columns, rows], no_data) =
         (counts.map(|count| count as usize), header.get("nodata_value").copied().unwrap_or(NO_DATA));
     // The header may be written to more digits than the cells are.
-    let height =
-        |word| number(word).map(|height| if height as f32 == no_data as f32 { f32::NAN } else { height as f32 });
+    let is_hole =
+        |height: f64| height as f32 == no_data as f32 || no_data.abs() > 1e30 && (height / no_data - 1.0).abs() < 0.01;
+    let height = |word| number(word).map(|height| if is_hole(height) { f32::NAN } else { height as f32 });
     let from_north: Vec<_> = words.map(height).collect::<Result<_, _>>()?;
     if from_north.len() != columns * rows {
         refuse!("it has {} heights, and its header says {columns} by {rows}", from_north.len());

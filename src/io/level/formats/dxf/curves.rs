@@ -62,7 +62,8 @@ pub(super) fn trace(entity: &EntityType) -> Option<Vec<DVec3>> {
 /// From one angle to another, turning from the first radius towards the second.
 fn arc(center: DVec3, [first, second]: [DVec3; 2], [from, to]: [f64; 2]) -> Vec<DVec3> {
     // A whole turn is often written to few digits.
-    let turn = Some((to - from).rem_euclid(TAU)).filter(|turn| (1e-6..TAU - 1e-6).contains(turn)).unwrap_or(TAU);
+    let (turn, is_whole) = ((to - from).rem_euclid(TAU), (to - from - TAU).abs() < 5e-3);
+    let turn = if is_whole || !(1e-6..TAU - 1e-6).contains(&turn) { TAU } else { turn };
     let point = |angle: f64| center + first * libm::cos(from + angle) + second * libm::sin(from + angle);
     steps(turn).chain([turn % TAU]).map(point).collect()
 }

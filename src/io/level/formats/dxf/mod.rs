@@ -1,16 +1,19 @@
 //! DXF drawings, as plans: each line or curve in model space is a wall, and each layer a part.
 
 mod curves;
+mod survey;
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use dxf::entities::{Entity, EntityType, Insert};
-use dxf::enums::Units;
-use dxf::{Block, Drawing};
+use dxf::enums::{AcadVersion, Units};
+use dxf::{Block, Drawing, DxfError};
+use encoding_rs::{Encoding, UTF_8};
 use glam::{DAffine3, DVec3};
 
 use self::curves::{axes, point, trace};
+use self::survey::Survey;
 use crate::io::level::draft::Draft;
 use crate::io::level::fault::{Fault, quoted, refuse};
 use crate::io::level::options::LevelOptions;
@@ -24,11 +27,20 @@ const INHERITS: &str = "0";
 const WIDEST_IN_METRES: f64 = 2000.0;
 
 pub(super) fn read(path: &Path, options: &LevelOptions) -> Result<Draft, Fault> {
-    let drawing =
-        Drawing::load(&mut &source::bytes(path, u64::MAX)?[..]).map_err(|error| format!("not valid DXF: {error}"))?;
+    let bytes = source::bytes(path, u64::MAX)?;
+    let Survey { is_binary, encoding, frozen, dropped, has_clipping } = Survey::of(&bytes)?;
+    let drawing = Drawing::load_with_encoding(&mut &bytes[..], encoding).map_err(|error| match error {
+        DxfError::MalformedString => {
+            "a text in it is not in the encoding of its version, which is UTF-8 from 2007 on".into()
+        }
+        other => format!("not valid DXF: {other}"),
+    })?;
+    let frozen = drawing.layers().zip(frozen).filter(|&(_, is_frozen)| is_frozen);
     let mut reader = Reader {
         blocks: drawing.blocks().map(|block| (block.name.to_uppercase(), block)).collect(),
         off: drawing.layers().filter(|layer| !layer.is_layer_on).map(|layer| layer.name.to_uppercase()).collect(),
+        frozen: frozen.map(|(layer, _)| layer.name.to_uppercase()).collect(),
+        undecoded: is_binary.then_some(if drawing.header.version < AcadVersion::R2007 { encoding } else { UTF_8 }),
         ..Reader::default()
     };
     let entities = Vec::from_iter(drawing.entities().filter(|entity| !entity.common.is_in_paper_space));
@@ -40,12 +52,17 @@ pub(super) fn read(path: &Path, options: &LevelOptions) -> Result<Draft, Fault> 
     let [min, max] = polygons::bounds(draft.parts.iter().flat_map(|part| &part.outlines).flat_map(|it| &it.lines[0]));
     let width = (max - min).max_element();
     let warnings = [
-        (hidden > 0).then(|| format!("{hidden} entities are invisible or on layers that are off, and are left out")),
+        (hidden > 0)
+            .then(|| format!("{hidden} entities are invisible or on layers that are off or frozen, and are left out")),
         (unread > 0).then(|| {
             format!(
                 "{unread} splines, multilines, solids, meshes or outside references are left out: turn them into lines"
             )
         }),
+        (!dropped.is_empty()).then(|| {
+            format!("entities of the kinds {} are left out: turn them into lines", Vec::from_iter(dropped).join(", "))
+        }),
+        has_clipping.then(|| "blocks that are clipped are read whole".into()),
         (options.scale.or(draft.unit).is_none() && width > WIDEST_IN_METRES).then(|| {
             format!("it states no unit, so it is read as {width:.0} m wide; for millimetres, set the scale to 0.001")
         }),
@@ -59,6 +76,9 @@ struct Reader<'a> {
     /// Names are in any letter case, and are kept in capitals.
     blocks: HashMap<String, &'a Block>,
     off: HashSet<String>,
+    frozen: HashSet<String>,
+    /// The encoding of names, if the crate has taken each of their bytes for a letter.
+    undecoded: Option<&'static Encoding>,
     /// How many walls and other entities each block comes to.
     sizes: HashMap<&'a str, u64>,
     draft: Draft,
@@ -99,13 +119,17 @@ impl<'a> Reader<'a> {
     /// Adds an entity of a block that is placed so, by an insert on this layer.
     fn add(&mut self, entity: &Entity, (placement, layer): (&DAffine3, &str)) -> Result<(), Fault> {
         let layer = if entity.common.layer == INHERITS { layer } else { &entity.common.layer };
+        // Freezing an insert's layer hides its whole block. Switching it off hides only what takes that layer.
+        let is_shown = entity.common.is_visible && !self.frozen.contains(&layer.to_uppercase());
         match (&entity.specific, trace(&entity.specific)) {
-            (EntityType::Insert(_), _) | (_, Some(_)) if !entity.common.is_visible => self.hidden += 1,
+            (EntityType::Insert(_), _) | (_, Some(_)) if !is_shown => self.hidden += 1,
             (EntityType::Insert(insert), _) => self.insert(insert, (placement, layer))?,
             (_, Some(_)) if self.off.contains(&layer.to_uppercase()) => self.hidden += 1,
             (_, Some(corners)) => {
+                let bytes = Vec::from_iter(layer.chars().map(|letter| letter as u8));
+                let name = self.undecoded.map_or(layer.into(), |encoding| encoding.decode(&bytes).0);
                 let (part, plan) =
-                    (self.draft.part_named(layer), |corner| placement.transform_point3(corner).truncate());
+                    (self.draft.part_named(&name), |corner| placement.transform_point3(corner).truncate());
                 self.draft.add_outline(part, Outline::wall(corners.into_iter().map(plan).collect()))?;
             }
             (other, None) => self.unread += usize::from(may_be_a_wall(other)),
@@ -164,6 +188,8 @@ fn may_be_a_wall(entity: &EntityType) -> bool {
 fn metres(unit: Units) -> Option<f64> {
     const SURVEY_FOOT: f64 = 1200.0 / 3937.0;
     Some(match unit {
+        Units::Nanometers => 1e-9,
+        Units::Microns => 1e-6,
         Units::Millimeters => 0.001,
         Units::Centimeters => 0.01,
         Units::Decimeters => 0.1,
@@ -171,6 +197,8 @@ fn metres(unit: Units) -> Option<f64> {
         Units::Decameters => 10.0,
         Units::Hectometers => 100.0,
         Units::Kilometers => 1000.0,
+        Units::Microinches => 0.0254e-6,
+        Units::Mils => 0.0254e-3,
         Units::Inches => 0.0254,
         Units::Feet => 0.3048,
         Units::Yards => 0.9144,

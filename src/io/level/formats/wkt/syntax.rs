@@ -207,6 +207,6 @@ impl<'a> Parser<'a> {
         }
         // The error's line is that of the last token taken.
         self.next();
-        format!("not valid WKT: {wanted} must come first in {}", quoted(rest)).into()
+        format!("not valid WKT: {wanted} must come next, and not {}", quoted(rest)).into()
     }
 }
