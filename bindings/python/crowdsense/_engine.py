@@ -134,9 +134,11 @@ class Engine:
         fields = [term_fields(f"terms[{at}]", term, targets) for at, term in enumerate(given)]
         shape = (*(observers["batch"] or [len(observers["position"])]), *[len(given)] * (not isinstance(terms, Term)))
         totals = self._native.reduce_weighted(scene._native, arrays, fields).reshape(*shape, 4)
-        width = (
-            3 if any(np.shape(values)[1:] == (3,) for _, _, values, *_ in fields) else observers["position"].shape[1]
-        )
+        sets = filter(None, (observers, arrays["targets"], arrays["further_targets"]))
+        summed = [values for _, _, values, *_ in fields] + [
+            it[field] for it in sets for field in ("position", "points")
+        ]
+        width = 3 if any(np.shape(values)[1:] == (3,) for values in summed) else 2
         if isinstance(terms, Term) and terms.summand == "numbers":
             return Totals(totals[..., 0], totals[..., 3])
         return Totals(totals[..., :width], totals[..., 3])

@@ -55,7 +55,9 @@ def set_arrays(name: str, given: Any, kind: type, *others: Any) -> Arrays:
     return _columns(name, given, kind, *_set_points(f"{name}.position", given.position, *others))
 
 
-def _columns(name: str, given: Any, kind: type, position: NDArray[Any], batch: Batch) -> Arrays:
+def _columns(name: str, given: Any, kind: type, position: NDArray[Any], batch: Batch, present: Any = None) -> Arrays:
+    """`present` counts unless the set has its own."""
+    present = present if getattr(given, "present", None) is None else given.present
     arrays: Arrays = _NOT_GIVEN[kind.__name__] | {"position": position, "batch": batch}
     arrays["batches"] = [(name, *batch)] if batch else []
     for field, argument, values, _ in COLUMNS[kind.__name__]:
@@ -66,7 +68,13 @@ def _columns(name: str, given: Any, kind: type, position: NDArray[Any], batch: B
         elif type(value) in (float, int, bool) and values != "ids":
             arrays[field] = _single(f"{name}.{argument}", values, value)
         else:
-            arrays[field] = column(f"{name}.{argument}", values, value, len(position), batch)
+            try:
+                arrays[field] = column(f"{name}.{argument}", values, value, len(position), batch)
+            except ValueError:
+                # An absent row may hold what fits no integer.
+                if present is None or np.shape(present) != numbers(f"{name}.{argument}", value).shape:
+                    raise
+                arrays[field] = column(f"{name}.{argument}", values, np.where(present, value, 0), len(position), batch)
     if batch:
         arrays["world"] = world_column(name, given.world, batch)
     return arrays
@@ -93,7 +101,7 @@ def target_arrays(name: str, targets: Targets, *others: Any, crowd: Arrays | Non
     """The targets of a `crowd` of observers are where those are, unless they say otherwise."""
     expect(name, targets, Targets)
     if crowd and targets.position is None:
-        arrays = _columns(name, targets, Targets, crowd["position"], crowd["batch"])
+        arrays = _columns(name, targets, Targets, crowd["position"], crowd["batch"], crowd["present"])
     else:
         arrays = set_arrays(name, targets, Targets, *others)
     if (targets.points is None) != (targets.owner is None):

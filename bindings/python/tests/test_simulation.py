@@ -117,3 +117,20 @@ def test_a_raster_is_a_level_and_a_replay_wraps(tmp_path: Path) -> None:
     table = pd.DataFrame({"frame": [0, 0, 1, 1], "id": [1, 2, 1, 2], "x": [9.8, 2, 0.2, 2.4], "y": 0})
     pairs = cs.replay(table, frame_rate=2, range=4, wrap={"x": (0, 10)}).pairs
     assert (pairs["observer"].tolist(), pairs["target"].tolist()) == ([1, 1], [2, 2])
+
+
+def test_an_absent_row_may_hold_what_fits_no_integer() -> None:
+    position, present = [[0, 0], [np.nan, np.nan], [2, 0]], [True, False, True]
+    people = cs.Observers(position, None, 360, 5, present=present, id=[0, -1, 5], world=[0, -1, 0])
+    assert cs.Engine().count(cs.Scene(), cs.Sight.crowd(people, cs.Targets(category=[1, np.nan, 1]))).tolist() == [
+        1,
+        0,
+        1,
+    ]
+    with pytest.raises(ValueError, match=r"category\[2\]"):
+        cs.Engine().count(cs.Scene(), cs.Sight.crowd(people, cs.Targets(category=[1, 1, np.nan])))
+
+
+def test_sums_keep_the_heights_of_targets_that_a_flat_crowd_sees() -> None:
+    sight = cs.Sight(cs.Observers([[0, 0]], None, 360, 9), cs.Targets([[3, 0, 4]]))
+    assert cs.Engine().reduce_weighted(cs.Scene(up="z"), sight, cs.Term.vectors()).sums.tolist() == [[3, 0, 4]]
