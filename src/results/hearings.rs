@@ -132,44 +132,51 @@ impl Hearings {
     /// The noises that a listener hears, as indices, in an order that depends on the noises alone.
     ///
     /// # Panics
-    /// If there is no such listener, here and in the other methods that take one.
+    /// If there is no such listener, here and in the other methods that take one. Where there are no listeners at all, as
+    /// after a tick without sounds, every row's list is empty.
     #[inline]
     pub fn noises(&self, listener: usize) -> &[u32] {
-        self.lists.get(listener).noises
+        self.list(listener).noises
     }
 
     /// The strength of each of a listener's [noises](Self::noises).
     #[inline]
     pub fn strengths(&self, listener: usize) -> &[f32] {
-        self.lists.get(listener).strengths
+        self.list(listener).strengths
     }
 
     /// The length of the route of each of a listener's [noises](Self::noises). Empty unless the frame has
     /// [routes](Noises::with_routes) or [levels](Noises::with_level).
     #[inline]
     pub fn lengths(&self, listener: usize) -> &[f32] {
-        self.lists.get(listener).lengths
+        self.list(listener).lengths
     }
 
     /// Where each of a listener's [noises](Self::noises) seems to come from: its route's last bend, or the noise
     /// itself. Empty unless the frame has routes or levels.
     #[inline]
     pub fn apparent_origins(&self, listener: usize) -> &[[f32; 3]] {
-        self.lists.get(listener).apparent_origins
+        self.list(listener).apparent_origins
     }
 
     /// The decibels that arrive of each of a listener's [noises](Self::noises), with NaN for those that have no level.
     /// Empty unless the frame has levels.
     #[inline]
     pub fn received(&self, listener: usize) -> &[f32] {
-        self.lists.get(listener).received
+        self.list(listener).received
     }
 
     /// Each of a listener's [noises](Self::noises), with all that is known of it.
     pub fn heard(&self, listener: usize) -> impl ExactSizeIterator<Item = Heard> + Clone {
-        let list = self.lists.get(listener);
+        let list = self.list(listener);
         self.expect_after(listener);
         (0..list.noises.len()).map(move |place| self.heard_at(list, place))
+    }
+
+    /// After a tick without sounds there are no lists, and nobody hears anything.
+    #[inline]
+    fn list(&self, listener: usize) -> Audible<'_> {
+        if self.lists.rows() == 0 { Audible::default() } else { self.lists.get(listener) }
     }
 
     /// Listeners are mostly asked for in turn, and their lists lie scattered.
@@ -189,7 +196,7 @@ impl Hearings {
     pub(crate) fn strongest(&self, listener: usize) -> Option<Heard> {
         self.expect_after(listener);
         // Strengths are never negative, so their bits sort as they do.
-        let list @ Audible { noises, strengths, .. } = self.lists.get(listener);
+        let list @ Audible { noises, strengths, .. } = self.list(listener);
         let keys = noises.iter().zip(strengths).map(|(&noise, it)| u64::from(it.to_bits()) << 32 | u64::from(!noise));
         let strongest = !keys.max()? as u32;
         let place =
@@ -219,7 +226,7 @@ impl Hearings {
 
     /// The legs of the noise at a place in a listener's list, from the last to the first. There are none if it is straight.
     pub(crate) fn turns(&self, listener: usize, place: usize) -> impl DoubleEndedIterator<Item = Turn> {
-        let list = self.lists.get(listener);
+        let list = self.list(listener);
         let turns = list.routes.get(place).and_then(|&route| self.turns.get(route as usize..)).unwrap_or_default();
         let (len, noise) =
             (turns.iter().position(|turn| turn.at[0].is_nan()), self.noises[list.noises[place] as usize]);

@@ -23,7 +23,7 @@ pub(super) fn material(occluder: &Occluder, id: OccluderId, index: Option<usize>
             "occluder.heights",
             index,
             heights,
-            "left out for a mesh, and all but walls and polygons",
+            "left out, since only walls and polygons take heights",
         ));
     }
     let (surface, transmission) = (Surface::Triangle([[0.0; 3]; 3]), Transmission::new(occluder.transmission()));

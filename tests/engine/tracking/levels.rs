@@ -110,7 +110,7 @@ fn hearings_are_events_on_request() {
             expected
         );
         perception.tick(1.0, &Scene::default(), &sight, None).unwrap();
-        assert_eq!(perception.tracker().events().count(), 0);
+        assert_eq!((perception.tracker().events().count(), perception.hearings().noises(0)), (0, &[][..]));
     }
 }
 
