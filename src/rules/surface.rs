@@ -82,6 +82,17 @@ impl Surface {
         matches!(self, Self::Strip(..))
     }
 
+    /// Its least extent within its plane.
+    pub fn width(&self) -> f64 {
+        match *self {
+            Self::Triangle(corners) => {
+                let [a, b, c] = corners.map(wide);
+                (b - a).cross(c - a).length() / a.distance(b).max(b.distance(c)).max(c.distance(a))
+            }
+            Self::Strip([a, b], _) => wide(a).distance(wide(b)),
+        }
+    }
+
     /// A box that holds every crossing.
     pub fn bounds(&self) -> Aabb {
         let reach = match self {

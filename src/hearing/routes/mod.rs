@@ -33,6 +33,9 @@ use crate::rules::route::Bend;
 use crate::rules::sound::{self, Unstated};
 use crate::scene::Primitive;
 
+/// A leaf that is hinged on an edge counts as shut within this many radians.
+const LEAST_AJAR: f32 = 0.0025;
+
 /// Where a search starts.
 pub(super) struct Start<'a> {
     pub position: Vec3,
@@ -196,7 +199,7 @@ impl Search {
             sound::transmission(crossings)
         };
         let round = if count == 1 { 1.0 } else { transmission(vias) };
-        let ahead = edge.at(along) - (100.0 * edge.face(side) + edge.normals[side]) * edge.clearance;
+        let ahead = edge.at(along) - (edge.face(side) / LEAST_AJAR + edge.normals[side]) * edge.clearance;
         Some((round, round < 1.0 && transmission([vias[0], ahead.into()]) > round))
     }
 

@@ -17,8 +17,9 @@ const SAME_WAY: f64 = 1e-4;
 /// A surface whose plane is steeper than this to a side can only cross it.
 const CROSSING: f64 = 0.02;
 
-/// The shortest edge, in units of [`touch`].
+/// The shortest edge, and the narrowest face that counts at another's, in units of [`touch`].
 const SHORTEST: f64 = 8.0;
+const NARROWEST: f64 = 1.5;
 
 /// A surface that muffles.
 #[derive(Clone, Copy, Debug)]
@@ -178,6 +179,10 @@ impl Contacts {
 fn add_contacts(side: &Side, touch: f64, face: &Face, contacts: &mut Vec<Contact>) {
     let (Face { surface, transmission, rank }, Some(support)) = (*face, face.surface.support()) else { return };
     let touch = touch.max(3.0 * support.tolerance);
+    // Both sides of so narrow a face touch the same things, so it leaves in no one direction.
+    if surface.width() <= NARROWEST * touch {
+        return;
+    }
     let mut add = |span: [f64; 2], way: Option<DVec3>| {
         let turn = way.map_or(0.0, |way| side.turn(side.inward, way));
         contacts.push(Contact { span, way, turn, transmission, rank, touch });

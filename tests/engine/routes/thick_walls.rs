@@ -1,6 +1,6 @@
 //! Routes round edges that lie close together, as those of real walls, panes and pillars do. Z is up.
 
-use crowdsense::{Listeners, Noises, Occluder, Placement, Scene};
+use crowdsense::{Axis, Listeners, Noises, Occluder, Placement, Scene};
 use fastrand::Rng;
 use glam::{Vec2, Vec3, vec2, vec3};
 
@@ -93,4 +93,27 @@ fn a_movable_that_is_modelled_in_millimetres_has_the_routes_of_one_in_metres() {
     }
     let expected = |_| 3.0_f32.hypot(1.9) + 0.3 + 2.7_f32.hypot(1.9);
     check(&scene, vec3(-3.0, 2.0, 1.0), &[vec3(3.0, 2.0, 1.0)], (expected, 1e-4));
+}
+
+#[test]
+fn a_sheet_or_a_bevel_that_is_too_fine_to_tell_from_an_edge_is_one() {
+    for (x, fine) in [(0.0, 1e-4), (500.0, 5e-4), (900.0, 1e-3), (900.0, 1.8e-3)] {
+        let (noise, ears) = (vec3(x - 2.0, 0.0, 1.0), [vec3(x + 2.0, 0.0, 1.0)]);
+        let sheet = Occluder::cuboid([x, -2.0, -9.0], [x + fine, 2.0, 9.0]);
+        check(&soundproof([sheet]), noise, &ears, (|_| 32.0_f32.sqrt(), 1e-3));
+        let quarter = [vec2(0.5, 2.0 - fine), vec2(0.5 - fine, 2.0)];
+        let half = [quarter[0], quarter[1], quarter[1] * vec2(-1.0, 1.0), quarter[0] * vec2(-1.0, 1.0)];
+        let block = Occluder::polygon([[half, half.map(|it| -it)].concat().into_iter().map(|it| it + Vec2::X * x)]);
+        check(&soundproof([block]), noise, &ears, (|_| 6.0, 1e-3));
+    }
+}
+
+#[test]
+fn sound_gets_round_a_door_that_is_only_just_ajar() {
+    let mut scene =
+        soundproof([Occluder::wall([[0.0, 0.0], [-9.0, 0.0], [-9.0, -9.0], [9.0, -9.0], [9.0, 0.0], [4.0, 0.0]])]);
+    let gate = scene.add(Occluder::wall([[0.0, 0.0], [4.0, 0.0]])).unwrap();
+    scene.place(gate, Placement::default().turned_degrees(Axis::Z, 0.3)).unwrap();
+    // Out past its tip, and back along its outside to the hinge.
+    check(&scene, vec3(1.0, -4.0, 0.0), &[vec3(-5.0, 0.01, 0.0)], (|_| 5.0 + 4.0 + 5.0, 5e-3));
 }
