@@ -24,7 +24,7 @@ pub(super) struct Shading {
 impl Shading {
     /// Samples the air at `height`, at about so many spots. There is none where it is all clear.
     pub fn of(scene: &Scene, height: f32, area: Rect, spots: usize) -> Option<Self> {
-        if scene.haze() == 0.0 && scene.smoke().next().is_none() {
+        if !is_in(scene) {
             return None;
         }
         let side = (area.size().element_product() / spots as f64).sqrt();
@@ -38,6 +38,11 @@ impl Shading {
         let shades: Vec<_> = (0..columns * rows).map(shade_at).collect();
         shades.iter().any(|&shade| shade > 0).then_some(Self { area, columns, shades })
     }
+}
+
+/// Whether a scene has any haze or smoke.
+pub(super) fn is_in(scene: &Scene) -> bool {
+    scene.haze() > 0.0 || scene.smoke().next().is_some()
 }
 
 /// The box round all of a scene's smoke.

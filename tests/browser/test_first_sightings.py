@@ -47,7 +47,7 @@ def test_signs_stay_and_smoke_changes_while_nobody_is_present(open_page: OpenPag
     page.fill("#scrub", "2")
     assert "nobody present" in page.inner_text("#clock")
     assert max(colour(page, (x, y))) < 200
-    page.fill("#scrub", str(int(page.get_attribute("#scrub", "max")) - 1))
+    page.fill("#scrub", str(int(page.get_attribute("#scrub", "max")) - 2))
     assert "nobody present" in page.inner_text("#clock")
     assert colour(page, (x, y)) == GROUND
     page.click("#close")
@@ -73,3 +73,31 @@ def test_a_frame_with_that_number_comes_before_a_longer_id(open_page: OpenPage, 
     assert listed(page, "matches") == ["frame 500", "5000"]
     page.fill("#search", "501")
     assert (listed(page, "matches"), page.inner_text("#match-note")) == (["frame 501"], "")
+
+
+def test_skipping_frames_neither_jumps_an_empty_stretch_nor_hides_a_visit(open_page: OpenPage, replay: Replay) -> None:
+    """Søren sees the exit in his last frame. Someone passes in frames 31 and 32, and neither of those is drawn."""
+    rows = [[frame, "Søren", frame, 0, 1, 0] for frame in range(4)]
+    rows += [[frame, "other", 0, 5, -1, 0] for frame in (31, 32, *range(90, 99))]
+    page = open_page(
+        replay(rows, "--range 10 --fov 90 --targets t.csv --html-every 7", {"t.csv": "id,x,y\nexit,12.5,0\n"})
+    )
+    find(page, "soren")
+    expect(page.locator("#sees-count")).to_be_hidden()
+    page.click("#signs button")
+    expect(page.locator("#clock")).to_have_text("0.00 s · frame 0")
+    find(page, "other")
+    page.click("#visits button >> nth=0")
+    expect(page.locator("#clock")).to_have_text("3.10 s · frame 31 is skipped")
+
+
+def test_an_empty_stretch_starts_with_the_smoke_of_a_skipped_frame(open_page: OpenPage, replay: Replay) -> None:
+    rows = [[frame, "Zoë", 0, 0, 1, 0] for frame in [*range(8), *range(60, 67)]]
+    cells = [[time, x, y, 2 * (time == 0 and x > 400)] for time in (0, 0.6) for x in (300, 500) for y in (-5, 5)]
+    files = {"t.csv": "id,x,y\nfar,500,0\n", "s.csv": [["time", "x", "y", "extinction"], *cells]}
+    page = open_page(replay(rows, "--range 10 --targets t.csv --smoke s.csv --html-every 5", files))
+    find(page, "far")
+    spot = pixel(page, (504, 2), centre=(500, 0))
+    assert max(colour(page, spot)) < 200
+    page.fill("#scrub", "2")
+    assert ("nobody present" in page.inner_text("#clock"), colour(page, spot)) == (True, GROUND)

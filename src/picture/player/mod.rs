@@ -21,7 +21,7 @@ use crate::{Cancel, Scene};
 
 /// More than the bytes that a frame's time, number, commas and quotes take, and than the page's settings do.
 const FRAME_OVERHEAD: usize = 84;
-const SETTINGS_OVERHEAD: usize = 500;
+const SETTINGS_OVERHEAD: usize = 540;
 /// The spots at which smoke is sampled.
 const SMOKE_SPOTS: usize = 160 * 160;
 
@@ -73,6 +73,9 @@ pub struct Player {
     crowd_extent: Option<Extent>,
     wall_bounds: Option<Rect>,
     has_hearing: bool,
+    /// Whether there was ever haze or smoke, at any height, and whether anyone could be noticed but further targets.
+    has_smoke: bool,
+    sees_people: bool,
     /// The bytes that the frames, plans and names take in the page.
     size: usize,
 }
@@ -100,6 +103,8 @@ impl Default for Player {
             crowd_extent: None,
             wall_bounds: None,
             has_hearing: false,
+            has_smoke: false,
+            sees_people: false,
             size: 0,
         }
     }
@@ -216,6 +221,10 @@ impl Player {
         let smoke = self.store_smoke(smoke);
         self.smoke_of.push(smoke);
         self.has_hearing |= snapshot.sound.is_some();
+        self.has_smoke |= smoke::is_in(snapshot.scene);
+        let targets = snapshot.sight.targets();
+        let own = targets.len() - snapshot.sight.further_targets().map_or(0, |further| further.len());
+        self.sees_people |= (0..own as u32).any(|row| targets.is_present(row) && targets.category(row) != 0);
         (self.eye_height, self.last_section) = (self.eye_height.or(crowd.eye_height), Some(section));
         (self.crowd_extent, self.wall_bounds) = (crowd_extent, wall_bounds);
         Ok(())
@@ -268,6 +277,8 @@ impl Player {
             "signs": self.cast.signs,
             "firstSightings": self.cast.first_sightings,
             "smoke": !self.smokes.is_empty(),
+            "hasSmoke": self.has_smoke,
+            "seesPeople": self.sees_people,
             "shadeOpacity": smoke::DARKEST / f64::from(smoke::SHADES),
             "ids": self.cast.ids,
             "names": self.cast.names,

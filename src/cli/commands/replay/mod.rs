@@ -37,7 +37,7 @@ impl Replay {
         events_out.iter_mut().try_for_each(|out| writeln!(out, "{EVENTS_HEADER}"))?;
         let title = self.recording.file_name().unwrap_or_default().to_string_lossy();
         let mut player = Player::new().with_title(title).with_every(self.html_every as usize);
-        let (interval, mut last_time) = (1.0 / replay.recording().frame_rate(), None);
+        let (interval, mut last_time, mut last_drawn) = (1.0 / replay.recording().frame_rate(), None, 0.0);
         let (mut summary, mut start, mut seconds, mut pairs, mut most) = (Summary::new(), None, 0.0, 0, 0);
         let targets: Vec<_> = replay.targets().iter().flat_map(|targets| targets.ids().map(String::from)).collect();
         let progress = ProgressBar::new(replay.recording().frames_total()).with_finish(ProgressFinish::AndClear);
@@ -57,14 +57,19 @@ impl Replay {
             }
             if html_out.is_some() {
                 let pause = last_time.replace(frame.time()).filter(|last| frame.time() - last > 1.5 * interval);
-                for change in pause.into_iter().flat_map(|last| step.smoke_since(last)) {
-                    let (time, scene) = change?;
-                    player.push_smoke(time, &scene).context("--html")?;
+                // The page has the smoke of its last drawn frame, and lacks any change in those that it has skipped.
+                if let Some(last) = pause {
+                    for change in step.smoke_since(last_drawn) {
+                        let (time, scene) = change?;
+                        player.push_smoke(time.max(last), &scene).context("--html")?;
+                    }
                 }
+                let drawn = player.frame_count();
                 let sight = step.sight();
                 let snapshot = Snapshot::new(step.scene(), &sight, sightings).with_names(frame.names());
                 let snapshot = snapshot.with_further_target_names(&targets).with_frame_number(frame.number());
                 player.push(frame.time(), &snapshot).context("--html (see --html-every)")?;
+                last_drawn = if player.frame_count() > drawn { frame.time() } else { last_drawn };
             }
             progress.inc(1);
         }

@@ -31,7 +31,7 @@ function signEntry(who, inSight) {
   const first = data.firstSightings[state.who][who];
   const when = first === undefined ? "never seen" : `first seen at ${data.times[first].toFixed(DECIMALS)} s`;
   const act = () => {
-    if (first !== undefined) seekFrame(first);
+    if (first !== undefined) seek(stopFrom(state.who, first));
     update({ pinned: { who } });
   };
   return { key: who, text: `${data.names[who]} · ${inSight ? "in sight · " : ""}${when}`, act, subject: { who } };
@@ -55,7 +55,8 @@ function describe({ chosen, seen, watchers, heard }) {
   setText(element("name"), data.names[who]);
   setText(element("id"), signs.has(who) ? "A sign." : data.ids[who] === data.names[who] ? "" : `id ${data.ids[who]}`);
   element("absent").hidden = Boolean(chosen);
-  element("smoke-note").hidden = !(state.smoke && chosen?.fan.length);
+  element("smoke-note").hidden = !(data.hasSmoke && chosen?.fan.length);
+  element("agent").classList.toggle("unseen", !data.seesPeople && !signs.has(who));
   fillSection("visits", state.visits, visitEntries);
   fillSection("hears", [...heard].sort((a, b) => a.noise - b.noise), noiseEntry);
   fillSection("sees", people(seen).sort(byName), personEntry);

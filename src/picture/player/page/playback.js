@@ -9,9 +9,10 @@ let lastTick = null;
 
 function clockText() {
   if (lastStop < 0) return "No frames";
-  const { time, index, isGap } = stops[state.stop];
+  const { time, index, isGap, isDrawn } = stops[state.stop];
   const seconds = (people(state.frame.agents).length ? time : state.time).toFixed(DECIMALS);
-  return `${seconds} s · ${isGap ? "nobody present" : `frame ${data.numbers[index]}`}`;
+  if (isGap) return `${seconds} s · nobody present`;
+  return `${seconds} s · frame ${data.numbers[index]}${isDrawn ? "" : " is skipped"}`;
 }
 
 /** Lays a bar along the slider for each pair of stops. */
@@ -35,7 +36,7 @@ function tick(now) {
   while (due < lastStop && stops[due + 1].time <= time) due++;
   state.time = time;
   if (due === lastStop) seek(due);
-  else if (due !== state.stop) show(due, { time });
+  else if (due !== state.stop || shadingAt(stops[due], time) !== (state.smoke?.index ?? null)) show(due, { time });
   else setText(element("clock"), clockText());
 }
 
@@ -56,7 +57,7 @@ views.push(() => {
 
 scrub.max = Math.max(lastStop, 0);
 scrub.oninput = () => seek(scrub.valueAsNumber);
-markSlider(element("gap-marks"), data.gaps.map((index) => [stopBefore[index] + 0.5, stopAfter(index + 1) - 0.5]));
+markSlider(element("gap-marks"), data.gaps.map((index) => [stopBefore[index] + 0.5, stopBefore[index + 1] - 0.5]));
 element("play").onclick = togglePlaying;
 element("back").onclick = () => step(-1);
 element("forward").onclick = () => step(1);

@@ -3,8 +3,10 @@
 const MOST_MATCHES = 12;
 const search = element("search");
 
+/** What is typed for the letters that Unicode does not take apart. */
+const TYPED = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ħ: "h", ß: "ss", æ: "ae", œ: "oe", þ: "th", "’": "'" };
 /** Without letter case and accents. */
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/./gu, (it) => TYPED[it] ?? it);
 const spellings = data.names.map((name, who) => [name, data.ids[who]].map((text) => ({ text, plain: plain(text) })));
 
 /** Those whose id or name is the query, and then those where it starts so or holds it. Signs follow people. */
@@ -27,8 +29,9 @@ function frameEntries(query) {
   const [, number] = query.match(/^(?:frame\s*)?(-?\d+)$/i) ?? [];
   if (number === undefined || lastStop < 0) return [[], []];
   const index = frameNear(Number(number));
-  const entry = (label) => [{ key: "frame", text: `${label} ${data.numbers[index]}`, act: () => seekFrame(index) }];
-  return data.numbers[index] === Number(number) ? [entry("frame"), []] : [[], entry("nearest frame:")];
+  const entry = (label) => [{ key: "frame", text: `${label} ${data.numbers[index]}`, act: () => seek(stopBefore[index]) }];
+  const entries = entry(data.numbers[index] === Number(number) ? "frame" : "nearest frame:");
+  return data.numbers.includes(Number(number)) ? [entries, []] : [[], entries];
 }
 
 function listMatches() {

@@ -48,23 +48,28 @@ function update(changes) {
   for (const view of views) view(now);
 }
 
+/** The index of the smoke at a stop, at a time from its own on. */
+function shadingAt({ index, isDrawn }, time) {
+  const drawn = Math.floor(index / data.every);
+  const isSince = ([since]) => !isDrawn && data.times[drawn * data.every] < since && since <= time + 1e-9;
+  return (data.smokeChanges.findLast(isSince) ?? [, data.smokeOf[drawn]])[1];
+}
+
 function show(wanted, changes) {
   if (lastStop < 0) return update();
   const stop = clamp(wanted, 0, lastStop);
-  const { time, index, isGap } = stops[stop];
+  const { time, index, isDrawn } = stops[stop];
   const drawn = Math.floor(index / data.every);
   const plan = data.planOf[drawn];
   const walls = plan === state.plan ? state.walls : decodePlan(plan);
-  const change = data.smokeChanges.findLast(([since]) => isGap && data.times[index] < since && since <= time + 1e-9);
-  const shading = change ? change[1] : data.smokeOf[drawn];
+  const shading = shadingAt(stops[stop], changes?.time ?? time);
   const smoke = shading === null ? null : shading === state.smoke?.index ? state.smoke : decodeSmoke(shading);
   const whole = decodeFrame(drawn);
-  const frame = isGap ? { agents: whole.agents.filter((agent) => agent.isSign), noises: [] } : whole;
+  const frame = isDrawn ? whole : { agents: whole.agents.filter((agent) => agent.isSign), noises: [] };
   update({ stop, time, frame, plan, walls, smoke, ...changes });
 }
 
 const seek = (stop) => show(stop, { isPlaying: false });
-const seekFrame = (index) => seek(stopAfter(index));
 
 /** Goes one frame on or back. An empty stretch counts as one. */
 function step(direction) {

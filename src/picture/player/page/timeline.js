@@ -1,16 +1,19 @@
-// The slider's stops: one for each frame that is drawn, and some for each empty stretch between two frames.
+// The slider's stops: one for each frame that is drawn, some for each empty stretch, and one for the frame that ends it.
 
-/** Each has a `time` and the `index` of its frame. In an empty stretch that is the frame before, and `isGap` is set. */
+/**
+ * Each has a `time` and the `index` of its frame. In an empty stretch that is the frame before, and `isGap` is set.
+ * `isDrawn` is set if the page holds the people of that moment.
+ */
 const stops = [];
-/** For each frame, the places in `stops` of the nearest drawn frame at or before it, and at or after it. */
+/** For each frame, the place in `stops` of the last at or before it. */
 const stopBefore = [];
-const stopAfter = (index) => stopBefore[Math.ceil(index / data.every) * data.every] ?? stopBefore[index];
 /** Enough to tell two frames apart. */
 const DECIMALS = clamp(Math.ceil(-Math.log10(data.interval) - 0.01), 2, 9);
 const gaps = new Set(data.gaps);
 
 data.times.forEach((time, index) => {
-  stopBefore.push(index % data.every ? stopBefore[index - 1] : stops.push({ time, index, isGap: false }) - 1);
+  const isDrawn = index % data.every === 0;
+  stopBefore.push(isDrawn || gaps.has(index - 1) ? stops.push({ time, index, isDrawn }) - 1 : stopBefore[index - 1]);
   if (!gaps.has(index)) return;
   const [start, end] = [time + data.interval, data.times[index + 1]];
   // Empty stretches get about half of the slider at most, so that a night does not crowd out the day.
@@ -19,8 +22,14 @@ data.times.forEach((time, index) => {
 });
 
 const lastStop = stops.length - 1;
-/** The stops at which a visit starts and ends. */
-const stopsOf = ([first, last]) => [stopAfter(first), Math.max(stopAfter(first), stopBefore[last])];
+
+/** The stops at which a visit starts and ends. If it has no drawn frame, both are the last stop before its end. */
+function stopsOf([first, last]) {
+  return [stopBefore[Math.min(Math.ceil(first / data.every) * data.every, last)], stopBefore[last]];
+}
+
+/** The first stop that shows someone from a frame on, or else the last of that visit. */
+const stopFrom = (who, index) => stopsOf([index, visitsOf(who).find(([, last]) => last >= index)[1]])[0];
 
 /** The first and last frame of each stretch for which someone is present. */
 function visitsOf(who) {
@@ -47,6 +56,6 @@ function stopWith(who, stop) {
 
 /** The frame whose number is nearest, since a page may hold only some of a recording's frames. */
 function frameNear(number) {
-  const drawn = [...data.numbers.keys()].filter((index) => index % data.every === 0);
+  const drawn = stops.filter((stop) => stop.isDrawn).map((stop) => stop.index);
   return nearest(drawn, (index) => Math.abs(data.numbers[index] - number));
 }
