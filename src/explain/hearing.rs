@@ -138,7 +138,7 @@ impl Listeners<'_> {
         let (ear, acuity, masking) = (self.position.get(listener), self.acuity(listener), self.masking.get(listener));
         let excluded = [
             (noises.world.get(noise) != self.world.get(listener), Audibility::OtherWorld),
-            (noises.source.get(noise) == Some(listener as u32), Audibility::OwnNoise),
+            (noises.source.get(noise) == Some(self.person(listener)), Audibility::OwnNoise),
             (noises.kind.get(noise) & self.filter.get(listener) == 0, Audibility::Filtered),
         ];
         let excluded = excluded.into_iter().find_map(|(applies, reason)| applies.then_some(reason));

@@ -98,6 +98,7 @@ impl Sweep for Gather<'_> {
             for (lane, row) in block.members() {
                 let (ear, radius) = (Vector::<L>::splat(block.at(lane)), L::splat(radii[lane % ROW]));
                 let (mut len, entries, filter) = (0, &entries[lane % ROW], listeners.filter.get(row as usize));
+                let person = L::splat_int(listeners.person(row as usize));
                 // This fuses nothing, so every back end has the very `f32` values of the rule.
                 for first in L::steps(runs) {
                     let (rows, at) = (&rows[first / ROW], first % ROW);
@@ -106,7 +107,7 @@ impl Sweep for Gather<'_> {
                     let distance = offset.exact_dot(offset).sqrt();
                     let mut is_heard = L::load_ints(&rows.listeners[at..]).shares_bits(1 << lane);
                     if self.arrivals.is_none() {
-                        let is_other = L::load_ints(&rows.source[at..]).differs(L::splat_int(row));
+                        let is_other = L::load_ints(&rows.source[at..]).differs(person);
                         is_heard = is_heard
                             & distance.le(reach)
                             & L::load_ints(&rows.kind[at..]).shares_bits(filter)

@@ -36,7 +36,7 @@ pub(super) struct Party {
     kinds: u32,
     /// Whether it can mask, or be masked. Such a pair counts whatever its kinds.
     masks: bool,
-    /// The listener's row, or that of the noise's source.
+    /// The row that stands for the listener, or the noise's source.
     person: u32,
 }
 
@@ -46,7 +46,7 @@ impl Party {
         let (radius, has_levels) = (listeners.radius.get(row), noises.level.is_given());
         let gain = if has_levels { amplitude(-listeners.threshold.get(row)) as f32 } else { 0.0 };
         let masks = has_levels && listeners.masking.get(row).is_finite();
-        Self { power: Power { radius, gain }, kinds: listeners.filter.get(row), masks, person: row as u32 }
+        Self { power: Power { radius, gain }, kinds: listeners.filter.get(row), masks, person: listeners.person(row) }
     }
 
     #[inline]

@@ -20,6 +20,9 @@ set! {
     /// It does not hear a noise with a level that is more than so many decibels below the summed power of the others
     /// that reach its threshold, whatever their kind. Infinite by default. With -15, a noise must be 15 dB above them.
     masking: Column<'a, f32> = f32::INFINITY, Margin, with_masking;
+    /// The listener that stands for it as a noise's [source](Noises::with_source); itself by default. Give all the ears
+    /// of one person the same, and none of them hears that person's noises.
+    identity: Column<'a, Option<u32>> = None, Any, with_identity;
     /// Whether the row is in use; true by default. If not, it hears nothing, its other values may be anything, and a
     /// [`Tracker`](crate::Tracker) treats it as removed.
     present: Column<'a, bool> = true, Any, with_present;
@@ -58,6 +61,12 @@ impl<'a> Listeners<'a> {
         Members { position: self.position, world: self.world.given(), present: self.present.given() }
     }
 
+    /// The source whose noises are a row's own.
+    #[inline(always)]
+    pub(crate) fn person(&self, row: usize) -> u32 {
+        self.identity.get(row).unwrap_or(row as u32)
+    }
+
     /// `checked` are rows whose positions have passed, and which these may be.
     pub(crate) fn check(&self, noises: &Noises, checked: Option<&Members>) -> Result<(), Error> {
         let rows = RowSet::new("listeners.present", self.len(), self.present.given())?;
@@ -65,6 +74,7 @@ impl<'a> Listeners<'a> {
             check::points("listeners.position", &self.position, rows, &Position)?;
         }
         self.check_columns(0, rows)?;
+        check::column("listeners.identity", &self.identity, rows, &Below(self.len()))?;
         let rows = RowSet::new("noises.present", noises.len(), noises.present.given())?;
         check::points("noises.position", &noises.position, rows, &Position)?;
         noises.check_columns(0, rows)?;

@@ -36,7 +36,7 @@ pub fn hear(scene: &Scene, listeners: &Listeners, noises: &Noises) -> Result<Hea
         let rows = (0..listeners.len()).filter(|&row| {
             listeners.present.get(row)
                 && listeners.world.get(row) == world
-                && source != row as u32
+                && source != listeners.person(row)
                 && length(listeners.position.get(row), image(row)) <= reach(row)
         });
         let maze = Maze { surfaces: &surfaces, scene, world, filter: SurfaceFilter::Sound(noises.unstated(noise)) };

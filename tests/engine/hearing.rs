@@ -109,3 +109,14 @@ fn the_two_faces_of_a_thin_pane_count_twice() {
     let ends = [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]];
     assert_eq!(strength(&mut Rig::new(), &Scene::new(Axis::Z, [pane]).unwrap(), ends), Some(0.5));
 }
+
+#[test]
+fn no_ear_of_one_person_hears_that_persons_noise() {
+    let ears = Listeners::new(&[[0.0_f32, 0.0]; 3], 0.0).with_identity(&[Some(1), None, None]);
+    let muffled = Scene::new(Axis::Z, [Occluder::wall([[1.0, -1.0], [1.0, 1.0]]).with_transmission(0.5)]).unwrap();
+    for scene in [Scene::default(), muffled] {
+        let (mut rig, noise) = (Rig::new(), Noises::new([2.0, 0.0], 9.0).with_source(Some(1)));
+        assert_eq!(Vec::from_iter(rig.hear("one person", &scene, &ears, &noise).pairs()), [[2, 0]]);
+        assert_eq!(ears.explain(&scene, &noise, 0, 0).unwrap().audibility, crowdsense::Audibility::OwnNoise);
+    }
+}

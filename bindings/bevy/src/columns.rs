@@ -78,6 +78,8 @@ pub(crate) struct Columns {
     pub ears: EarTable,
     points: PointTable,
     noises: NoiseTable,
+    /// For each ear, the one that stands for its person.
+    ear_identities: Vec<Option<u32>>,
     body_rows: RowMap,
     ear_rows: RowMap,
 }
@@ -125,6 +127,8 @@ impl Columns {
             (entity.to_bits(), at.transform_point(it.offset).into(), it.radius, it.filter, it.threshold)
         }));
         self.ear_rows.fill(entities.ears.iter().map(|(entity, ..)| person(entity)));
+        self.ear_identities.clear();
+        self.ear_identities.extend(entities.ears.iter().map(|(entity, ..)| self.ear_rows.get(person(entity))));
         self.noises.fill(noises.iter().map(|it| {
             let source = it.source.and_then(|source| self.ear_rows.get(person(source)));
             (it.position.into(), it.radius, it.kind, source, it.forward.into(), it.level)
@@ -164,6 +168,7 @@ impl Columns {
         let position = if ears.position == eyes.position { &eyes.position } else { &ears.position };
         let listeners = Listeners::new(&position[..], column(&ears.radius))
             .with_id(&ears.id[..])
+            .with_identity(&self.ear_identities[..])
             .with_filter(column(&ears.filter))
             .with_threshold(column(&ears.threshold));
         let noises = Noises::new(&noises.position[..], &noises.radius[..])

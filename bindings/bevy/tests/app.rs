@@ -109,6 +109,7 @@ fn a_head_neither_sees_nor_hears_its_own_body() {
     let (mut app, guard, thief) = watch();
     let behind = Transform::from_xyz(0.0, 0.0, -1.0).looking_to(Vec3::Z, Vec3::Y);
     let head = app.world_mut().spawn((eyes(), Ears::default(), behind, ChildOf(thief))).id();
+    app.world_mut().spawn((Ears::default(), ChildOf(thief)));
     app.world_mut().write_message(Noise { source: Some(thief), ..Noise::new(vec3(0.0, 0.0, -6.0), 8.0) });
     let [heard] = update::<Heard>(&mut app)[..] else { panic!("one hearing") };
     assert_eq!((heard.listener, heard.strength, heard.noise.source), (guard, 0.25, Some(thief)));

@@ -623,6 +623,8 @@ typedef struct CrowdsenseListeners {
     struct CrowdsenseColumn masking;
     // bool: whether the row is in use; true by default. If not, its other values may be anything.
     struct CrowdsenseColumn present;
+    // uint32_t: the listener that stands for it as a noise's source, for several ears of one person; itself by default.
+    struct CrowdsenseColumn identity;
 } CrowdsenseListeners;
 
 // The noises of a frame. The columns after `radius` are optional.

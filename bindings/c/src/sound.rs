@@ -29,6 +29,8 @@ pub struct Listeners {
     masking: Column,
     /// bool: whether the row is in use; true by default. If not, its other values may be anything.
     present: Column,
+    /// uint32_t: the listener that stands for it as a noise's source, for several ears of one person; itself by default.
+    identity: Column,
 }
 
 /// Which noises also travel round the edges of the occluders that muffle.
@@ -75,7 +77,7 @@ impl Listeners {
         sized!("listeners", Some(self))?;
         let table = Table { name: "listeners", count: self.count, dimensions: self.dimensions };
         let (position, radius) = (table.points("position", &self.position)?, table.values("radius", &self.radius)?);
-        with_columns!(cs::Listeners::new(position, radius), table, self: filter, id, world, threshold, masking, present)
+        with_columns!(cs::Listeners::new(position, radius), table, self: filter, id, world, threshold, masking, present, identity)
     }
 
     /// Lends the engine's form of the listeners and the noises to `borrow`.

@@ -231,6 +231,8 @@ def noise_arrays(noises: Noises, ears: Arrays) -> Arrays:
         check_together(listeners=ears, noises=sounds)
         if sounds["source"] is not None and sounds["world"] is not None:
             _link("noises", "source", sounds, ears)
+        if ears["identity"] is not None and ears["world"] is not None:
+            _link("listeners", "identity", ears, ears)
     return sounds
 
 

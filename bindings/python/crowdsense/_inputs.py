@@ -169,6 +169,7 @@ class Listeners:
     id: ArrayLike | None = None
     threshold: ArrayLike | None = None
     masking: ArrayLike | None = None
+    identity: ArrayLike | None = None
     present: ArrayLike | None = None
 
 

@@ -134,3 +134,9 @@ def test_an_absent_row_may_hold_what_fits_no_integer() -> None:
 def test_sums_keep_the_heights_of_targets_that_a_flat_crowd_sees() -> None:
     sight = cs.Sight(cs.Observers([[0, 0]], None, 360, 9), cs.Targets([[3, 0, 4]]))
     assert cs.Engine().reduce_weighted(cs.Scene(up="z"), sight, cs.Term.vectors()).sums.tolist() == [[3, 0, 4]]
+
+
+def test_the_ears_of_one_person_count_within_their_world() -> None:
+    ears = cs.Listeners(np.zeros((2, 3, 2)), identity=[[1, -1, -1], [-1, -1, 1]])
+    heard = cs.Engine().hear(cs.Scene(), ears, cs.Noises(np.ones((2, 1, 2)), 9, source=1))
+    assert heard.counts.tolist() == [[0, 0, 1], [1, 0, 0]]

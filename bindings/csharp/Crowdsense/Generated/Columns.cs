@@ -141,6 +141,8 @@ namespace Crowdsense
         public Column<float> Masking { set => Keep(6, value.Values); }
         /// <summary>Whether the row is in use; true by default. If not, its other values may be anything.</summary>
         public Column<bool> Present { set => Keep(7, value.Values); }
+        /// <summary>The listener that stands for it as a noise's source, for several ears of one person; itself by default.</summary>
+        public Column<uint> Identity { set => Keep(8, value.Values); }
 
         void LendColumns(Call call, ref Native.Listeners raw)
         {
@@ -152,6 +154,7 @@ namespace Crowdsense
             raw.threshold = Lend(call, 5, "Listeners.Threshold", raw.count, 0);
             raw.masking = Lend(call, 6, "Listeners.Masking", raw.count, 0);
             raw.present = Lend(call, 7, "Listeners.Present", raw.count, 0);
+            raw.identity = Lend(call, 8, "Listeners.Identity", raw.count, 0);
         }
     }
     public sealed partial class Noises

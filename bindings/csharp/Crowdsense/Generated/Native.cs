@@ -1760,6 +1760,10 @@ namespace Crowdsense.Native
         ///  bool: whether the row is in use; true by default. If not, its other values may be anything.
         /// </summary>
         public Column present;
+        /// <summary>
+        ///  uint32_t: the listener that stands for it as a noise's source, for several ears of one person; itself by default.
+        /// </summary>
+        public Column identity;
     }
     /// <summary>
     ///  The noises of a frame. The columns after `radius` are optional.
