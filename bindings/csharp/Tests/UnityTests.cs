@@ -51,6 +51,39 @@ static class UnityTests
             "The guard's awareness reaches level 1", "The guard loses the Thief");
     }
 
+    public static void APooledTargetIsKnownAgain()
+    {
+        var ((guard, thief), log) = (Pair(), new List<string>());
+        Player.Frames(30);
+        guard.Gained.AddListener(_ => log.Add("gained"));
+        guard.Lost.AddListener(_ => log.Add("lost"));
+        guard.Forgotten.AddListener(_ => log.Add("forgotten"));
+        thief.enabled = false;
+        True(!Sees(guard, thief));
+        thief.enabled = true;
+        Player.Frames(80);
+        Same(log, "lost", "gained");
+    }
+
+    public static void ARebuildKeepsTheNoisesAndALateTargetIsTheSensorsOwn()
+    {
+        var ((guard, _), heard) = (Pair(), 0);
+        guard.Heard.AddListener((_, _) => heard++);
+        Player.Frames(1);
+        var (world, own) = (CrowdsenseWorld.Current, guard.gameObject.AddComponent<CrowdsenseTarget>());
+        world.ApplyNoise(default, 9, source: own);
+        world.World.AddTarget(new System.Numerics.Vector3(0, 1.6f, 3)).Tag = "a decoy";
+        Player.Frames(1);
+        world.ApplyNoise(default, 9);
+        world.Rebuild();
+        Player.Frames(3);
+        Equal(heard, 1);
+        guard.Lost.AddListener(_ => world.enabled = false);
+        world.Rebuild();
+        Player.Frames(1);
+        True(!world.enabled && Player.Log.Count == 0);
+    }
+
     public static void LayersChooseObstaclesAndTargets()
     {
         var (guard, thief) = Pair();

@@ -40,6 +40,52 @@ static class WorldTests
         return visible.ToArray();
     }
 
+    public static void AHandlerThatThrowsOrSavesTakesNothingFromTheNext()
+    {
+        using var world = Watch();
+        world.Lost += (_, _) => world.Save();
+        var log = Log(world);
+        world.Targets[0].Hidden = true;
+        Throws<AggregateException>(() => world.Tick(0), "Complete the tick");
+        Same(log, "0 lost 1");
+    }
+
+    public static void NoSensorOfOnePersonHearsThatPersonsNoise()
+    {
+        using var world = Watch();
+        var (log, first, second) = (Log(world), world.Sensors[0], world.AddSensor(10, 1));
+        first.Self = second.Self = world.AddTarget();
+        world.ApplyNoise(default, 5, source: first.Self);
+        world.Tick(0);
+        Same(log);
+        world.ApplyNoise(default, 5);
+        Throws<ArgumentOutOfRangeException>(() => world.Tick(-1));
+        world.Tick(0);
+        Same(log, "0 heard 100", "2 heard 100");
+    }
+
+    public static void AWarningIsRaisedOnceForEachMemberThatItIsTrueOf()
+    {
+        using var world = new World();
+        var (log, first, second) = (Log(world), world.AddSensor(90, float.NaN), world.AddSensor(90, 9));
+        world.Tick(1);
+        foreach (var sensor in world.Sensors)
+        {
+            if (sensor == first) sensor.Remove();
+            Equal(world.Sensors.Count, 1);
+        }
+        second.FullFovDegrees = -1;
+        world.Tick(1);
+        (second.FullFovDegrees, second.HearingRadius) = (90, -1);
+        for (int tick = 0; tick < 5; tick++)
+        {
+            if (tick % 2 == 0) world.ApplyNoise(default, 5);
+            world.Tick(1);
+        }
+        Same(log.Select(line => line[0]), '0', '1', '1');
+        True(world.FindSensor(first.Id) == null);
+    }
+
     public static void EventsTellAContactsWholeLife()
     {
         using var world = Watch();

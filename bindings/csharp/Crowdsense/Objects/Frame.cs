@@ -85,6 +85,7 @@ sealed class Frame
             if (Of(Sensors[row], Sensors[row].Self) is { } self) self.SensorRow = (uint)row;
         }
         Listeners.Id = ids.Each(Sensors, it => it.Id);
+        Listeners.Identity = words.Each(Sensors, it => Of(it, it.Self)?.SensorRow ?? Library.Nobody);
         Listeners.Position = vectors.Each(Sensors, it => it.Position);
         Listeners.Radius = numbers.Each(Sensors, it => it.HearingRadius);
         Listeners.Filter = words.Unless(uint.MaxValue, Sensors, it => it.HearingFilter);

@@ -76,12 +76,14 @@ public sealed class Sensor : Member
         visible.Clear();
         foreach (var contact in World.Tracker.Contacts(Id))
         {
-            if (contact.Visible) visible.Add(World.FindTarget(contact.Target));
+            if (contact.Visible) visible.Add(World.Known<Target>(contact.Target));
         }
     }
 
     /// <summary>Whether it sees a target, where it last saw it, and how aware of it it is.</summary>
-    public Contact ContactWith(Target target) => World.Tracker.Contact(Id, target.Id);
+    public Contact ContactWith(Target target) =>
+        target.World == World ? World.Tracker.Contact(Id, target.Id)
+            : throw new ArgumentException("It is of another world.", nameof(target));
 
     /// <summary>Writes its view over the lists of a mesh, in the world's coordinates. The triangles face up.</summary>
     public void FillViewMesh(List<Vector3> vertices, List<int> triangles, List<Vector2> uvs = null,

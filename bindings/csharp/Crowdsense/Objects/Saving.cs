@@ -15,7 +15,10 @@ public sealed partial class World
     /// </summary>
     public byte[] Save()
     {
-        if (isTicking) throw new InvalidOperationException("Complete the tick first, so that its events are not lost.");
+        if (isTicking || isRaising)
+        {
+            throw new InvalidOperationException("Complete the tick first, so that its events are not lost.");
+        }
         var archive = new Archive();
         var (signature, format) = (Signature, Format);
         archive.Value(ref signature).Value(ref format);
@@ -66,7 +69,7 @@ public sealed partial class World
             Admit(targets, new Target(this, id)));
         Transfer(it, it.IsLoading ? sensors : members.OfType<Sensor>().ToList(), id =>
             Admit(sensors, new Sensor(this, id)));
-        Transfer(it, Live(doors), id => { doors.Add(new Door(this, id)); return doors[^1]; });
+        Transfer(it, Live(ref doors), id => { doors.Add(new Door(this, id)); return doors[^1]; });
         foreach (var member in known.Values.Where(member => it.IsLoading && member.IsRemoved).OrderBy(member =>
             member.RemovedAt))
         {
@@ -130,7 +133,7 @@ sealed class Archive
     {
         ulong id = target?.World == world ? target.Id : Library.NoId;
         Value(ref id);
-        if (IsLoading) target = world.FindTarget(id);
+        if (IsLoading) target = world.Known<Target>(id);
         return this;
     }
 

@@ -11,9 +11,9 @@ public sealed partial class World : IDisposable
 {
     readonly Scene scene;
     readonly Perception perception;
-    readonly List<Sensor> sensors = new();
-    readonly List<Target> targets = new();
-    readonly List<Door> doors = new();
+    List<Sensor> sensors = new();
+    List<Target> targets = new();
+    List<Door> doors = new();
     readonly List<Noise> noises = new();
 
     /// <summary>The sensors and the targets, and those that were removed but may still be in an event.</summary>
@@ -24,7 +24,7 @@ public sealed partial class World : IDisposable
     readonly Views views = new();
     readonly Buffer<Event> events = new();
     readonly Action run;
-    Buffer<Warning> warnings = new(), earlierWarnings = new();
+    readonly Buffer<Warning> warnings = new();
     Worker worker;
     Exception failure;
     List<Exception> thrown;
@@ -43,27 +43,6 @@ public sealed partial class World : IDisposable
         viewer.Sight.Targets.Position = Array.Empty<Vector3>();
     }
 
-    public event Action<Sensor, Target> Gained;
-
-    /// <summary>The target went out of sight, or was hidden, or either of the two was removed.</summary>
-    public event Action<Sensor, Target> Lost;
-
-    /// <summary>The target has been out of sight for longer than the memory lasts.</summary>
-    public event Action<Sensor, Target> Forgotten;
-
-    /// <summary>Awareness rose to the level with this index in <see cref="TrackerSettings.Levels"/>.</summary>
-    public event Action<Sensor, Target, int> Rose;
-
-    public event Action<Sensor, Target, int> Fell;
-
-    public event Action<Sensor, HeardNoise> Heard;
-
-    /// <summary>
-    /// Something looks wrong, or is left out for a bad value, with the first sensor or target that it is true of. It is
-    /// raised once while that lasts. With no handler it goes to standard error.
-    /// </summary>
-    public event Action<Warning, Member> Warned;
-
     /// <summary>The seconds up to the last tick that was completed.</summary>
     public double Time => time;
 
@@ -73,11 +52,11 @@ public sealed partial class World : IDisposable
     /// <summary>For haze, smoke and rays.</summary>
     public Scene Scene => Idle().scene;
 
-    public IReadOnlyList<Sensor> Sensors => Live(sensors);
+    public IReadOnlyList<Sensor> Sensors => Live(ref sensors);
 
-    public IReadOnlyList<Target> Targets => Live(targets);
+    public IReadOnlyList<Target> Targets => Live(ref targets);
 
-    public IReadOnlyList<Door> Doors => Live(doors);
+    public IReadOnlyList<Door> Doors => Live(ref doors);
 
     internal Tracker Tracker => Idle().perception.Tracker;
 
@@ -95,9 +74,9 @@ public sealed partial class World : IDisposable
     }
 
     /// <summary>The sensor with an id, or null.</summary>
-    public Sensor FindSensor(ulong id) => known.GetValueOrDefault(id) as Sensor;
+    public Sensor FindSensor(ulong id) => Known<Sensor>(id) is { IsRemoved: false } sensor ? sensor : null;
 
-    public Target FindTarget(ulong id) => known.GetValueOrDefault(id) as Target;
+    public Target FindTarget(ulong id) => Known<Target>(id) is { IsRemoved: false } target ? target : null;
 
     /// <summary>Makes a noise in the next tick that begins.</summary>
     public void ApplyNoise(Vector3 position, float radius, uint kind = 1, Target source = null) =>
@@ -160,6 +139,9 @@ public sealed partial class World : IDisposable
         views.Dispose();
     }
 
+    /// <summary>It may have been removed.</summary>
+    internal T Known<T>(ulong id) where T : Member => known.GetValueOrDefault(id) as T;
+
     internal void Remove(Member member)
     {
         if (member.IsRemoved || isDisposed) return;
@@ -183,11 +165,9 @@ public sealed partial class World : IDisposable
         return this;
     }
 
-    static List<T> Live<T>(List<T> members) where T : Member
-    {
-        members.RemoveAll(member => member.IsRemoved);
-        return members;
-    }
+    /// <summary>Removals make a new list, since the caller may be going through the old one.</summary>
+    static List<T> Live<T>(ref List<T> members) where T : Member =>
+        members.Exists(member => member.IsRemoved) ? members = members.FindAll(member => !member.IsRemoved) : members;
 
     T Admit<T>(List<T> members, T member) where T : Member
     {
@@ -206,8 +186,12 @@ public sealed partial class World : IDisposable
     {
         if (isDisposed) throw new ObjectDisposedException(nameof(World));
         if (isTicking || isRaising) throw new InvalidOperationException("The last tick has not been completed.");
-        Copy(Live(sensors), frame.Sensors);
-        Copy(Live(targets), frame.Targets);
+        if (!(seconds >= 0 && double.IsFinite(seconds)))
+        {
+            throw new ArgumentOutOfRangeException(nameof(seconds), seconds, "A tick's time must be finite, and at least 0.");
+        }
+        Copy(Live(ref sensors), frame.Sensors);
+        Copy(Live(ref targets), frame.Targets);
         Copy(noises, frame.Sounds);
         noises.Clear();
         frame.Gather();
@@ -221,82 +205,14 @@ public sealed partial class World : IDisposable
             bool isSilent = frame.Sounds.Count == 0;
             perception.Tick(tickTime, scene, frame.Sight, isSilent ? null : frame.Listeners, isSilent ? null
                 : frame.Noises);
-            (warnings, earlierWarnings) = (earlierWarnings, warnings);
             var changes = perception.Tracker.Events();
             changes.CopyTo(events.Resize(changes.Length));
-            var doubts = perception.Engine.Warnings();
-            doubts.CopyTo(warnings.Resize(doubts.Length));
+            var found = perception.Engine.Warnings();
+            found.CopyTo(warnings.Resize(found.Length));
         }
         catch (Exception exception)
         {
             failure = exception;
-        }
-    }
-
-    void RaiseWarnings()
-    {
-        foreach (var warning in warnings.Span)
-        {
-            bool isOld = false;
-            foreach (var old in earlierWarnings.Span)
-            {
-                isOld |= (old.Kind, old.Count, old.FirstRow) == (warning.Kind, warning.Count, warning.FirstRow);
-            }
-            if (isOld) continue;
-            string text = warning.ToString();
-            Member member = text.StartsWith("noises", StringComparison.Ordinal) ? frame.Sounds[warning.FirstRow].Source
-                : text.StartsWith("targets", StringComparison.Ordinal) ? RowOf(frame.Targets, warning.FirstRow)
-                : RowOf(frame.Sensors, warning.FirstRow);
-            if (Warned == null) Console.Error.WriteLine($"crowdsense: {text}");
-            Raise(Warned, warning, member);
-        }
-    }
-
-    static Member RowOf<T>(List<T> members, int row) where T : Member => row < members.Count ? members[row] : null;
-
-    void RaiseSightings()
-    {
-        foreach (var change in events.Span)
-        {
-            var (sensor, target) = (FindSensor(change.Observer), FindTarget(change.Target));
-            Raise(change.Kind switch { EventKind.Gained => Gained, EventKind.Lost => Lost, EventKind.Forgotten =>
-                Forgotten, _ => null }, sensor, target);
-            try
-            {
-                (change.Kind switch { EventKind.Rose => Rose, EventKind.Fell => Fell, _ => null })?.Invoke(sensor,
-                    target, change.Index);
-            }
-            catch (Exception exception)
-            {
-                (thrown ??= new()).Add(exception);
-            }
-        }
-    }
-
-    void RaiseHearings()
-    {
-        var hearings = perception.Hearings;
-        for (int row = 0; Heard != null && !isDisposed && frame.Sounds.Count > 0 && row < frame.Sensors.Count; row++)
-        {
-            var origins = hearings.ApparentOriginsOf(row);
-            for (int nth = 0; nth < hearings.NoisesOf(row).Length; nth++)
-            {
-                var noise = frame.Sounds[hearings.NoisesOf(row)[nth]];
-                var origin = origins.IsEmpty ? noise.Position : origins[nth].ToVector3();
-                Raise(Heard, frame.Sensors[row], new HeardNoise(noise, hearings.StrengthsOf(row)[nth], origin));
-            }
-        }
-    }
-
-    void Raise<TFirst, TSecond>(Action<TFirst, TSecond> handlers, TFirst first, TSecond second)
-    {
-        try
-        {
-            handlers?.Invoke(first, second);
-        }
-        catch (Exception exception)
-        {
-            (thrown ??= new()).Add(exception);
         }
     }
 }

@@ -43,7 +43,6 @@ namespace CrowdsenseUnity
         public UnityEvent<Vector3, HeardNoise> Heard = new();
 
         Sensor sensor;
-        CrowdsenseTarget self;
 
         /// <summary>
         /// The library's own sensor, with more fields. It is null until the first tick, and while this is disabled.
@@ -57,7 +56,7 @@ namespace CrowdsenseUnity
             Sensor?.GetVisibleUnits(seen);
             foreach (var target in seen)
             {
-                if (!target.IsRemoved) visible.Add((CrowdsenseTarget)target.Tag);
+                if (target.Tag is CrowdsenseTarget it && it.Target == target) visible.Add(it);
             }
             seen.Clear();
         }
@@ -66,11 +65,7 @@ namespace CrowdsenseUnity
         public Contact ContactWith(CrowdsenseTarget target) =>
             Sensor == null || target.Target == null ? default : Sensor.ContactWith(target.Target);
 
-        private protected override void Join(World world)
-        {
-            (sensor, self) = (world.AddSensor(FullFovDegrees, Range), GetComponentInParent<CrowdsenseTarget>());
-            sensor.Tag = this;
-        }
+        private protected override void Join(World world) => (sensor = world.AddSensor(FullFovDegrees, Range)).Tag = this;
 
         private protected override void Push()
         {
@@ -82,8 +77,12 @@ namespace CrowdsenseUnity
                 ((uint)Obstacles.value, (uint)Targets.value, HearingRadius);
         }
 
-        // Its own target may have joined after it.
-        internal override void AfterSync() => sensor.Self = self ? self.Target : null;
+        // Its own target may have joined after it, and its parent may change.
+        internal override void AfterSync()
+        {
+            var self = GetComponentInParent<CrowdsenseTarget>();
+            sensor.Self = self ? self.Target : null;
+        }
 
         private protected override void Leave() => sensor.Remove();
 

@@ -29,7 +29,10 @@ namespace CrowdsenseUnity
         /// <summary>The library's own target. It is null until the first tick, and while this is disabled.</summary>
         public Target Target => World == null ? null : target;
 
-        private protected override void Join(World world) => (target = world.AddTarget()).Tag = this;
+        private protected override void Join(World world)
+        {
+            if (target?.World != world) (target = world.AddTarget()).Tag = this;
+        }
 
         private protected override void Push()
         {
@@ -42,7 +45,10 @@ namespace CrowdsenseUnity
             (target.RangeFactor, target.Conspicuity) = (RangeFactor, Conspicuity);
         }
 
-        private protected override void Leave() => target.Remove();
+        // It keeps its id, so that those who remember it know it again when it is taken out of a pool.
+        private protected override void Leave() => (target.Hidden, target.BodyRadius) = (true, 0);
+
+        void OnDestroy() => target?.Remove();
 
         void OnDrawGizmosSelected()
         {

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Crowdsense;
 using UnityEngine;
@@ -33,6 +34,9 @@ namespace CrowdsenseUnity
 
         static CrowdsenseWorld current;
 
+        /// <summary>Those of the next tick, which a new level must be given again.</summary>
+        readonly List<(Vector3, float, uint, CrowdsenseTarget)> noises = new();
+
         World world;
         bool isStale;
 
@@ -52,6 +56,7 @@ namespace CrowdsenseUnity
         {
             if (source && source.isActiveAndEnabled) source.Sync(World);
             World.ApplyNoise(position.ToNumerics(), radius, kind, source ? source.Target : null);
+            noises.Add((position, radius, kind, source));
         }
 
         /// <summary>
@@ -67,11 +72,11 @@ namespace CrowdsenseUnity
             var tracker = new TrackerSettings { Memory = Memory, Awareness = (Rise, Decay, HalfDistance),
                 Levels = Levels };
             var made = new World(level, new SceneSettings { Handedness = Handedness.Left }, tracker);
-            made.Gained += (sensor, target) => Of(sensor)?.Gained.Invoke(Of(target));
-            made.Lost += (sensor, target) => Of(sensor)?.Lost.Invoke(Of(target));
-            made.Forgotten += (sensor, target) => Of(sensor)?.Forgotten.Invoke(Of(target));
-            made.Rose += (sensor, target, index) => Of(sensor)?.Rose.Invoke(Of(target), index);
-            made.Fell += (sensor, target, index) => Of(sensor)?.Fell.Invoke(Of(target), index);
+            made.Gained += (sensor, target) => Of(sensor, target)?.Gained.Invoke(Of(target));
+            made.Lost += (sensor, target) => Of(sensor, target)?.Lost.Invoke(Of(target));
+            made.Forgotten += (sensor, target) => Of(sensor, target)?.Forgotten.Invoke(Of(target));
+            made.Rose += (sensor, target, index) => Of(sensor, target)?.Rose.Invoke(Of(target), index);
+            made.Fell += (sensor, target, index) => Of(sensor, target)?.Fell.Invoke(Of(target), index);
             made.Heard += (sensor, heard) => Of(sensor)?.Heard.Invoke(heard.ApparentOrigin.ToUnity(), heard);
             made.Warned += (warning, member) => Debug.LogWarning($"crowdsense: {warning}", member?.Tag as Object);
             return made;
@@ -99,13 +104,17 @@ namespace CrowdsenseUnity
         /// <summary>Null if it has been destroyed.</summary>
         static CrowdsenseSensor Of(Sensor sensor) => sensor.Tag is CrowdsenseSensor it && it ? it : null;
 
-        static CrowdsenseTarget Of(Target target) => (CrowdsenseTarget)target.Tag;
+        static CrowdsenseTarget Of(Target target) => target.Tag as CrowdsenseTarget;
+
+        /// <summary>Null too for a target that a script has added to the library's world itself.</summary>
+        static CrowdsenseSensor Of(Sensor sensor, Target target) => target.Tag is CrowdsenseTarget ? Of(sensor) : null;
 
         void Close()
         {
             foreach (var member in CrowdsenseMember.All) member.Quit();
             var closing = world;
             (world, isStale) = (null, false);
+            noises.Clear();
             closing?.Dispose();
         }
 
@@ -122,11 +131,15 @@ namespace CrowdsenseUnity
         void LateUpdate()
         {
             if (Current != this) return;
+            var unheard = Array.Empty<(Vector3, float, uint, CrowdsenseTarget)>();
             if (isStale)
             {
                 foreach (var member in CrowdsenseMember.All) member.Quit();
                 world.Tick(0);
+                unheard = noises.ToArray();
                 Close();
+                // A handler may have disabled it.
+                if (Current != this) return;
             }
             try
             {
@@ -140,6 +153,8 @@ namespace CrowdsenseUnity
             }
             foreach (var member in CrowdsenseMember.All) member.Sync(World);
             foreach (var member in CrowdsenseMember.All) member.AfterSync();
+            foreach (var (position, radius, kind, source) in unheard) ApplyNoise(position, radius, kind, source);
+            noises.Clear();
             if (InBackground) World.BeginTick(Time.deltaTime);
             else World.Tick(Time.deltaTime);
         }
