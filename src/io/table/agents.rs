@@ -38,7 +38,7 @@ impl AgentTable {
                 header.find_pair([BODY[0], height])?;
             }
         }
-        while rows.advance()? {
+        while places.advance(&mut rows)? {
             places.push(&mut rows)?;
         }
         places.rows_by_id()?;

@@ -137,7 +137,7 @@ pub(super) fn with_z_up<T: Copy>(up: Axis, point: [T; 3]) -> [T; 3] {
     Axis::Z.join(plan, height)
 }
 
-fn read_switch(row: &Rows, column: Column) -> Result<bool, FileError> {
+pub(super) fn read_switch(row: &Rows, column: Column) -> Result<bool, FileError> {
     let text = row.text(column)?.to_lowercase();
     match (text.as_str(), super::parse_number(&text)) {
         ("false" | "no", _) | (_, Some(0.0)) => Ok(false),

@@ -38,7 +38,7 @@ impl NoiseTable {
             header.error("the column `radius` is missing, and there is no `level` in its place".into())
         })?;
         let mut table = Self { places, kinds: Texts::default(), sources: Texts::default(), warnings: Vec::new() };
-        while rows.advance()? {
+        while table.places.advance(&mut rows)? {
             table.places.push(&mut rows)?;
             if loudness.iter().flatten().all(|&column| rows.is_blank(column)) {
                 return Err(rows.error(format_args!("`{}` is empty", first.name)));

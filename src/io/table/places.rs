@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use super::declared::{Declared, Z, with_z_up};
+use super::declared::{Declared, Z, read_switch, with_z_up};
 use super::{Column, Head, Header, Names, Rows, Texts};
 use crate::io::FileError;
 use crate::{Axis, Error, Points, Set, Values};
@@ -13,6 +13,7 @@ const ID: Names = &["id"];
 pub(super) const X: Names = &["x", "lon", "longitude", "lng"];
 pub(super) const Y: Names = &["y", "lat", "latitude"];
 const WORLD: Names = &["world"];
+const PRESENT: Names = &["present"];
 
 #[derive(Clone, Debug)]
 pub(super) struct Places {
@@ -23,6 +24,7 @@ pub(super) struct Places {
     id: Column,
     plan: [Column; 2],
     z: Option<Column>,
+    present: Option<Column>,
     worlds: Option<(Column, Vec<u32>)>,
     /// Those that the file has.
     declared: Vec<Declared>,
@@ -38,7 +40,7 @@ impl Places {
         example: &str,
     ) -> Result<(Self, Header, Rows), FileError> {
         let path = head.path.clone();
-        let mut known = [&[ID, X, Y, Z, WORLD], others].concat();
+        let mut known = [&[ID, X, Y, Z, WORLD, PRESENT], others].concat();
         known.extend(declared.iter().flat_map(Declared::spellings));
         let (header, rows) = head.into_table(&known, example)?;
         for &names in &known {
@@ -57,6 +59,7 @@ impl Places {
             id: header.require(ID)?,
             plan: [header.require(X)?, header.require(Y)?],
             z: header.find(Z)?,
+            present: header.find(PRESENT)?,
             worlds: header.find(WORLD)?.map(|column| (column, Vec::new())),
             declared: Vec::new(),
         };
@@ -64,6 +67,17 @@ impl Places {
             places.declared.extend(column.find(&header)?);
         }
         Ok((places, header, rows))
+    }
+
+    /// Goes on to the next row that is present, and says whether there is one.
+    pub fn advance(&self, rows: &mut Rows) -> Result<bool, FileError> {
+        while rows.advance()? {
+            let stated = self.present.filter(|&column| !rows.is_blank(column));
+            if stated.map_or(Ok(true), |column| read_switch(rows, column))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn push(&mut self, row: &mut Rows) -> Result<(), FileError> {

@@ -31,7 +31,7 @@ impl TargetTable {
     fn under(head: Head) -> Result<Self, FileError> {
         let declared = Declared::of::<Targets>(&[], &["normal", "contrast", "conspicuity"]);
         let (mut places, _, mut rows) = Places::under(head, declared, &[], "id,x,y,z")?;
-        while rows.advance()? {
+        while places.advance(&mut rows)? {
             places.push(&mut rows)?;
         }
         places.rows_by_id()?;

@@ -20,7 +20,7 @@ from .._inputs import Listeners, Noises
 from .._native import DEFAULT_PAIR_LIMIT
 from .._numbers import count
 from .._scene import Scene
-from ._job import KEYS, describe, name_row, scene_of, values
+from ._job import KEYS, describe, name_row, only_present, scene_of, values
 from ._tiles import TILE_COLUMNS, refuse_wrap
 
 # Listeners and noises are shuffled as one table, in which each has a neutral value for the other's columns.
@@ -42,10 +42,10 @@ def hear(
 ) -> dd.DataFrame:
     """Who hears what in partitioned tables: the pairs that one engine finds when given the rows in order of id.
 
-    Both have the columns `id`, `x`, `y` and in 3D `z`. `listeners` may have `hearing` (their radius), `filter`,
-    `threshold` and `masking`. `noises` have a `radius` or a `level`, and may have `kind`, `frequency`, a forward
-    `fx`, `fy`, `fz`, `directivity` and `source`, the id of the listener who made it. The work is split by `frame` and
-    `world`, if both have them, and with `tile_size` by square tiles too.
+    Both have the columns `id`, `x`, `y` and in 3D `z`, and may have `present`. `listeners` may have `hearing` (their
+    radius), `filter`, `threshold` and `masking`. `noises` have a `radius` or a `level`, and may have `kind`,
+    `frequency`, a forward `fx`, `fy`, `fz`, `directivity` and `source`, the id of the listener who made it. The work is
+    split by `frame` and `world`, if both have them, and with `tile_size` by square tiles too.
 
     The result is lazy and partitioned. It has `frame` and `world` if the tables do, the ids `listener` and `noise`,
     and the other columns of `Hearings.to_columns`.
@@ -100,14 +100,16 @@ def _flat(name: str, table: dd.DataFrame) -> dd.DataFrame:
     table = table.reset_index(drop=table.index.name not in ("frame", "id") or table.index.name in table.columns)
     if missing := [column for column in ("id", "x", "y") if column not in table.columns]:
         raise ValueError(f"{name} lacks {', '.join(missing)}; it has {', '.join(map(str, table.columns))}")
-    return table
+    return only_present(table)
 
 
 def _widen(table: pd.DataFrame, shared: list[str], is_noise: bool, listener_id: Any) -> pd.DataFrame:
     """The table with the columns of both kinds of row."""
     own = _NOISE_COLUMNS if is_noise else _LISTENER_COLUMNS
     columns: dict[str, Any] = {
-        name: table[name].to_numpy(np.float64, na_value=np.nan) if name in own and name in table else float(default)
+        name: table[name].to_numpy(np.float64, na_value=np.nan if name == "radius" else default)
+        if name in own and name in table
+        else float(default)
         for name, default in _COLUMNS.items()
     }
     if is_noise and "radius" not in table:
@@ -191,7 +193,7 @@ class _Job:
         noises = Noises(sounds[self.axes].to_numpy(), values(sounds["radius"]), world=worlds[1], routes=self.routes)
         noises.kind, noises.frequency = values(sounds["kind"]), values(sounds["frequency"])
         noises.level = values(sounds["level"]) if self.has_levels else None
-        noises.directivity = values(sounds["directivity"].fillna(0.0))
+        noises.directivity = values(sounds["directivity"])
         noises.forward = sounds[[f"f{axis}" for axis in self.axes]].to_numpy()
         noises.source = pd.Index(ears["id"].astype(str)).get_indexer(pd.Index(sounds["source"]))
         try:

@@ -4,8 +4,9 @@ import pickle
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -26,6 +27,8 @@ UP_COLUMNS = ("up_x", "up_y", "up_z")
 NORMAL_COLUMNS = ("nx", "ny", "nz")
 KEYS = ("frame", "world")
 """The user's columns within which ids are distinct, and between which nobody is seen."""
+
+Table = TypeVar("Table", pd.DataFrame, dd.DataFrame)
 
 _building = module_lock()
 
@@ -118,6 +121,17 @@ class Job:
         if NORMAL_COLUMNS[0] in columns:
             given["normal"] = np.column_stack([columns[f"n{axis}"] for axis in self.axes])
         return Targets(np.column_stack([columns[axis] for axis in self.axes]), **given)
+
+
+def only_present(table: Table) -> Table:
+    """The table without the rows that its column `present` rules out."""
+    if "present" not in table.columns:
+        return table
+    if isinstance(table, dd.DataFrame):
+        # Dask's optimiser would move a plain filter past the shuffle, and fail.
+        kept: dd.DataFrame = table.map_partitions(only_present, meta=table._meta)
+        return kept
+    return table[table["present"].to_numpy(np.float64, na_value=1) != 0]
 
 
 def values(column: "pd.Series[Any]") -> NDArray[Any]:

@@ -16,7 +16,7 @@ from .._arrays import expect, shaped, table
 from .._native import DEFAULT_PAIR_LIMIT
 from .._numbers import count, numbers, refuse_where
 from .._scene import Scene
-from ._job import KEYS, NORMAL_COLUMNS, OBSERVER_COLUMNS, TARGET_COLUMNS, UP_COLUMNS, Job
+from ._job import KEYS, NORMAL_COLUMNS, OBSERVER_COLUMNS, TARGET_COLUMNS, UP_COLUMNS, Job, only_present
 from ._tiles import TILE_COLUMNS, Tiling, refuse_wrap
 
 _COLUMNS = OBSERVER_COLUMNS + UP_COLUMNS + TARGET_COLUMNS + NORMAL_COLUMNS
@@ -40,10 +40,10 @@ def see(
     """Who sees whom in a partitioned crowd: the pairs that one engine finds when given the rows in order of id.
 
     `crowd` has the columns `id`, `x`, `y`, `fx`, `fy`, in 3D `z` and `fz`, and `full_fov_degrees` (or `fov`) and
-    `range`. It may have `near`, `proximity`, `mask`, `filter`, `enabled`, `awake`, `world`, `category`, `range_factor`,
-    `body_radius`, `body_below`, `body_above`, `vertical_full_fov_degrees` (or `vertical_fov`), `camera`, `up_x`,
-    `up_y`, `up_z`, `contrast`, `conspicuity`, and the normal `nx`, `ny`, `nz`. A keyword such as `range=20` gives all
-    rows one value.
+    `range`. It may have `near`, `proximity`, `mask`, `filter`, `enabled`, `awake`, `present`, `world`, `category`,
+    `range_factor`, `body_radius`, `body_below`, `body_above`, `vertical_full_fov_degrees` (or `vertical_fov`),
+    `camera`, `up_x`, `up_y`, `up_z`, `contrast`, `conspicuity`, and the normal `nx`, `ny`, `nz`. A keyword such as
+    `range=20` gives all rows one value.
 
     `further_targets` is a small pandas DataFrame of things that stand in every frame, such as signs. It has `id`, the
     position and any columns of a target. Its normal may be `fx`, `fy`, `fz`. With `category=0` only they are listed.
@@ -114,7 +114,7 @@ def _select(crowd: dd.DataFrame, shared: dict[str, float]) -> tuple[dd.DataFrame
     crowd = crowd.reset_index(drop=crowd.index.name not in ("frame", "id") or crowd.index.name in crowd.columns)
     for short, name in (("fov", "full_fov_degrees"), ("vertical_fov", "vertical_full_fov_degrees")):
         crowd = crowd if name in crowd.columns else crowd.rename(columns={short: name})
-    crowd = crowd.assign(**shared) if shared else crowd
+    crowd = only_present(crowd.assign(**shared) if shared else crowd)
     axes = ["x", "y", "z"] if "z" in crowd.columns else ["x", "y"]
     needed = ["id", *axes, *(f"f{axis}" for axis in axes), "full_fov_degrees", "range"]
     _require("crowd", crowd.columns, needed, UP_COLUMNS, NORMAL_COLUMNS[: len(axes)])
@@ -127,7 +127,7 @@ def _select_further(further: pd.DataFrame, axes: list[str], id_type: Any) -> pd.
         raise TypeError(f"further_targets must be a pandas DataFrame, not {type(further).__name__}")
     if "frame" in further or ("z" in further and "z" not in axes):
         raise ValueError("further_targets must have no `frame`, and no `z` unless the crowd has one")
-    further = further.reset_index(drop=further.index.name != "id" or "id" in further)
+    further = only_present(further).reset_index(drop=further.index.name != "id" or "id" in further)
     if "nx" not in further:
         further = further.rename(columns={f"f{axis}": f"n{axis}" for axis in axes})
     _require("further_targets", further.columns, ["id", *axes], NORMAL_COLUMNS[: len(axes)])
