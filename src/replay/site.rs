@@ -117,14 +117,8 @@ impl Site {
                  up in both, say so with --up {level_up}; if not, export the level with {up} up"
             ));
         }
-        let [bottom, top] = level.bounds().map(|corner| level.up().split(corner).1);
-        match self.eye_height {
-            Some(z) if !(is_height_stated || bottom < z && z < top) => Err(format!(
-                "{name} reaches from z = {bottom} to {top}, so it would hide nothing from eyes at z = {z}; say where \
-                 they are with --eye-height"
-            )),
-            _ => Ok(()),
-        }
+        let fault = level.plan_height_fault().filter(|_| self.eye_height.is_some() && !is_height_stated);
+        fault.map_or(Ok(()), |fault| Err(format!("{name} {fault}; one height for all is set by --eye-height")))
     }
 
     fn read_own(&mut self, wkt: &str, options: LevelOptions) -> Result<(), ReplayError> {

@@ -118,6 +118,7 @@ fn a_corridor_wraps() {
         Folder::with(&[("a.csv", "id,x,y,fx,fy,fov,range\na,9,0,1,0,90,3\nb,11,0,1,0,90,3\nc,1.5,9,1,0,90,3\n")]);
     assert_eq!(folder.rows("run --agents a.csv --wrap x=0:10 --seen -"), "a,b");
     assert_eq!(folder.rows("run --agents a.csv --wrap x=0:10 --wrap y=0:10 --seen -"), "a,b a,c");
+    folder.says(2, "run --agents a.csv --wrap x=0:10 --wrap x=0:20 --seen -", "twice");
     folder.says(2, "run --agents a.csv --wrap x=10 --seen -", "x=0:10");
 }
 
@@ -128,4 +129,29 @@ fn rows_of_a_silhouette_show_legs_under_a_shutter() {
     let folder = Folder::with(&[("a.csv", &agents), ("l.obj", "v 9 -5 1\nv 9 5 1\nv 9 5 4\nv 9 -5 4\nf 1 2 3 4\n")]);
     let words = "run --agents a.csv --level l.obj --up z --silhouette 3 --seen -";
     assert_eq!([folder.rows(words), folder.rows(&format!("{words} --silhouette-rows 5"))], ["", "guard,thief"]);
+}
+
+#[test]
+fn a_row_that_is_not_present_is_left_out() {
+    let folder = Folder::with(&[
+        ("a.csv", "id,x,y,fx,fy,fov,range,Present\na,0,0,1,0,90,9,\nb,1,0,1,0,90,9,TRUE\nc,,,,,,,0\n"),
+        ("n.csv", "id,x,y,radius,present\nbang,0,1,9,no\ntap,0,1,1,yes\n"),
+    ]);
+    assert_eq!(folder.rows("run --agents a.csv --seen -"), "a,b");
+    assert_eq!(folder.rows("run --agents a.csv --noises n.csv --heard -"), "a,tap");
+}
+
+#[test]
+fn nothing_is_buried_in_terrain_for_lack_of_a_height() {
+    let folder = Folder::with(&[
+        ("t.asc", "ncols 2\nnrows 2\nxllcenter 0\nyllcenter 0\ncellsize 10\n0 9\n0 9\n"),
+        ("a.csv", "id,x,y,fx,fy,fov,range\na,8,1,0,1,90,9\n"),
+        ("n.csv", "id,x,y,level\nhorn,5,15,80\n"),
+    ]);
+    folder.says(1, "run --agents a.csv --level t.asc", "is terrain");
+    folder.says(1, "map --level t.asc --out m.csv", "--drape");
+    folder.says(1, "map --level t.asc --noises n.csv --drape 1.6 --out m.csv", "is terrain");
+    // The horn stands at the floor's height, 10 from its one spot.
+    let row = folder.rows("map --level t.asc --noises n.csv --height 50 --spacing 10 --out -");
+    assert_eq!(row.rsplit(',').next(), Some("60"));
 }

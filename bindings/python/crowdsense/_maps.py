@@ -83,7 +83,8 @@ class Floor:
     ) -> Self:
         """The spots at which one can stand in a level, or in a `window` of it.
 
-        It leaves out those outside a plan's walkable area, in a grid's walls and trees, and in or on solids.
+        It leaves out those outside a plan's walkable area, in a grid's walls and trees, and in or on solids. On a
+        raster, give a `height` over its top, and then drape the floor.
         """
         expect("scene", scene, Scene)
         expect("level", level, Level)

@@ -64,7 +64,11 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        if !self.world.siting.wraps()?.is_empty() {
+            bail!(Usage("a map does not wrap; leave out --wrap".into()));
+        }
+        self.world.siting.floor_height = self.floor.flat_height();
         let (measures, formats) =
             (self.measures()?, self.out.iter().map(|path| format_of(path)).collect::<Result<Vec<_>>>()?);
         let mut engine = self.engine.start()?;

@@ -34,6 +34,11 @@ pub struct FloorFlags {
 }
 
 impl FloorFlags {
+    /// The height of all the spots, if that is stated.
+    pub fn flat_height(&self) -> Option<f64> {
+        self.height.filter(|_| self.drape.is_none())
+    }
+
     pub fn lay(&self, world: &World) -> Result<Floor> {
         let Stage { siting, dataset_occluders, scene, .. } = &world.stage;
         let [corner, opposite] = self.corners(world)?;
@@ -47,7 +52,7 @@ impl FloorFlags {
         let floor = Floor::new(siting.up, corner, opposite, spacing as f32, height).map_err(in_flags)?;
         let floor = match siting.level() {
             _ if self.keep_solids => floor,
-            Some(level) => level.walkable(floor, Origin::default())?,
+            Some(level) => level.walkable(floor, Origin::default()).map_err(in_flags)?,
             None => floor.without_solids(dataset_occluders)?,
         };
         ensure!(
@@ -108,6 +113,7 @@ fn in_flags(error: Error) -> anyhow::Error {
         Error::BadValue { field: "floor.spacing", value, expected, .. } => {
             anyhow!("--spacing is {value}, but must be {expected}")
         }
+        Error::BadValue { field: "floor.height", .. } => anyhow!("{error} (see --height and --drape)"),
         Error::BadValue { field: "the floor", .. } => anyhow!("{error} (see --spacing and --window)"),
         other => other.into(),
     }

@@ -26,7 +26,7 @@ pub struct WorldFlags {
     #[arg(long, value_name = "FILE")]
     targets: Option<PathBuf>,
     #[command(flatten)]
-    siting: SitingFlags,
+    pub siting: SitingFlags,
     #[command(flatten)]
     air: AirFlags,
 }
@@ -67,7 +67,7 @@ impl WorldFlags {
             (None, None, _) => self.read_without_agents(noises),
             _ => bail!(Usage("--noises goes with --agents, since a dataset has its own".into())),
         }?;
-        self.siting.wrap.iter().try_for_each(|&(axis, bounds)| world.stage.scene.set_wrap(axis, bounds))?;
+        self.siting.wraps()?.iter().try_for_each(|&(axis, bounds)| world.stage.scene.set_wrap(axis, bounds))?;
         self.air.fill(&mut world.stage)?;
         world.signs = self.targets.as_deref().map(|path| Signs::read(path, &world.stage)).transpose()?;
         if let Some(signs) =
@@ -86,7 +86,7 @@ impl WorldFlags {
         let siting = self.siting.for_agents(path, agents.is_2d())?;
         let lines = Lines::new(path, agents.lines());
         let placed = place(&siting, agents.positions(), agents.is_2d(), agents.is_geographic(), &lines)?;
-        if siting.is_wholly_outside(&placed) {
+        if siting.is_wholly_outside(&placed) && self.siting.wraps()?.is_empty() {
             siting.warn_of_outside();
         }
         siting.level().and_then(|level| level.horizon_warning(&placed)).into_iter().for_each(warn);

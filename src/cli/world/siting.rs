@@ -24,9 +24,12 @@ pub struct SitingFlags {
     /// [default: 1.6]
     #[arg(long, value_name = "M", value_parser = value::coordinate, allow_negative_numbers = true)]
     pub eye_height: Option<f64>,
-    /// Have space wrap round along an axis, such as x=0:10; may be repeated
+    /// Have space wrap round along an axis, such as x=0:10, in metres; may be repeated
     #[arg(long, value_name = "AXIS=LOW:HIGH", value_parser = value::wrap)]
-    pub wrap: Vec<(Axis, [f64; 2])>,
+    wrap: Vec<(Axis, [f64; 2])>,
+    /// That of a map's flat floor, on which what is 2D stands if there is no crowd.
+    #[arg(skip)]
+    pub floor_height: Option<f64>,
 }
 
 /// A level, if there is one, and how a crowd stands in it.
@@ -34,13 +37,21 @@ pub struct Siting {
     /// The level's file, as the user named it, and the level.
     pub level: Option<(String, Level)>,
     pub up: Axis,
-    /// The z of a crowd whose file has none.
+    /// The z of a crowd whose file has none, and whether the user chose that.
     pub eye_height: Option<f64>,
+    pub is_height_stated: bool,
 }
 
 impl SitingFlags {
     pub fn level_path(&self) -> Option<&Path> {
         self.level.as_deref()
+    }
+
+    pub fn wraps(&self) -> Result<&[(Axis, [f64; 2])]> {
+        if (1..self.wrap.len()).any(|nth| self.wrap[..nth].iter().any(|earlier| earlier.0 == self.wrap[nth].0)) {
+            bail!(Usage("--wrap is given twice for one axis".into()));
+        }
+        Ok(&self.wrap)
     }
 
     /// Sites the crowd of an agents file.
@@ -55,23 +66,25 @@ impl SitingFlags {
         let up = level.as_ref().map_or(self.reading.up.unwrap_or(Axis::Z), |(_, level)| level.up());
         let is_2d = noises.map_or(up == Axis::Z, NoiseTable::is_2d);
         ensure!(up == Axis::Z || !is_2d, "the noises are 2D, so they need a level with z up; give them a `z` column");
-        let eye_height = is_2d.then(|| self.eye_height.unwrap_or(Level::PLAN_HEIGHT));
-        Ok(Siting { up, eye_height, ..self.site(level, self.eye_height.is_none() || !is_2d, None)? })
+        let stated = self.eye_height.or(self.floor_height);
+        let (eye_height, is_height_stated) = (is_2d.then(|| stated.unwrap_or(Level::PLAN_HEIGHT)), stated.is_some());
+        Ok(Siting { up, eye_height, is_height_stated, ..self.site(level, self.eye_height.is_none() || !is_2d, None)? })
     }
 
     /// `needs_z_up` says why the crowd has z up, if it must.
     fn site(&self, level: Option<(&Path, Level)>, has_heights: bool, needs_z_up: Option<String>) -> Result<Siting> {
         let mut level = level.map(|(path, level)| (path.display().to_string(), level));
         if let Some((_, level)) = &mut level {
-            self.wrap.iter().for_each(|&(axis, bounds)| level.open_seams(axis, bounds));
+            self.wraps()?.iter().for_each(|&(axis, bounds)| level.open_seams(axis, bounds));
         }
         if has_heights && self.eye_height.is_some() {
             bail!(Usage("--eye-height is for a crowd without heights, and this one has its own".into()));
         }
         let eye_height = (!has_heights).then(|| self.eye_height.unwrap_or(Level::PLAN_HEIGHT));
+        let is_height_stated = self.eye_height.is_some();
         let Some((name, read)) = &level else {
             let up = if needs_z_up.is_some() { Axis::Z } else { self.reading.up.unwrap_or_default() };
-            return Ok(Siting { level, up, eye_height });
+            return Ok(Siting { level, up, eye_height, is_height_stated });
         };
         read.warnings().iter().for_each(|warning| warn(format_args!("{name}: {warning}")));
         if let Some(reason) = needs_z_up {
@@ -81,15 +94,7 @@ impl SitingFlags {
                  with z up, or give 3D agents in its axes"
             );
         }
-        if let Some(z) = eye_height.filter(|_| !read.is_plan() && self.eye_height.is_none()) {
-            let [[.., bottom], [.., top]] = read.bounds();
-            ensure!(
-                bottom < z && z < top,
-                "{name} reaches from z = {bottom} to {top}, so it would hide nothing from eyes at z = {z}; say where \
-                 they are with --eye-height"
-            );
-        }
-        Ok(Siting { up: read.up(), level, eye_height })
+        Ok(Siting { up: read.up(), level, eye_height, is_height_stated })
     }
 }
 
@@ -120,6 +125,11 @@ impl Siting {
         is_2d: bool,
         locate: impl Fn(usize) -> String,
     ) -> Result<Vec<[f64; 3]>> {
+        if let Some((name, level)) = self.level.as_ref().filter(|_| is_2d && !self.is_height_stated)
+            && let Some(fault) = level.plan_height_fault()
+        {
+            bail!("{name} {fault}; one height for all is set by --eye-height");
+        }
         let place = |(row, &[x, y, z]): (usize, &[f64; 3])| {
             let position = [x, y, self.eye_height.filter(|_| is_2d).unwrap_or(z)];
             let Some((name, level)) = &self.level else { return Ok(position) };

@@ -38,7 +38,8 @@ impl Stage {
 
     pub fn of_scenario(scenario: &Scenario) -> Self {
         let start = Instant::now();
-        let (scene, siting) = (scenario.scene(), Siting { level: None, up: Axis::Y, eye_height: None });
+        let (scene, siting) =
+            (scenario.scene(), Siting { level: None, up: Axis::Y, eye_height: None, is_height_stated: false });
         Self {
             build_time: start.elapsed(),
             triangles: scenario.triangles(),

@@ -14,10 +14,10 @@ impl Level {
     /// [`Level::occluders`]: the default one for a floor in the level's own coordinates.
     ///
     /// # Errors
-    /// If the level is too far from `origin` for a scene, or the floor lies under all of a raster.
+    /// If the level is too far from `origin` for a scene, or the floor is not over all of a raster.
     pub fn walkable(&self, floor: Floor, origin: Origin) -> Result<Floor, Error> {
         let zero = DVec3::from(origin.point());
-        if self.is_terrain() && floor.height_f64() + zero.z < self.bounds[0].z {
+        if self.is_terrain() && floor.height_f64() + zero.z <= self.bounds[1].z {
             let expected = "over the ground: start above the level's top, and drape the floor";
             return Err(Error::bad("floor.height", None, floor.height_f64(), expected));
         }
@@ -26,10 +26,7 @@ impl Level {
             let (used, triangles) =
                 compact(&Vec::from_iter(self.parts.iter().flat_map(|part| &part.triangles).copied()));
             let vertices = used.iter().map(|&vertex| self.vertices[vertex as usize] - zero);
-            let reaches = floor.height_f64() + zero.z <= self.bounds[1].z;
-            let grounds =
-                self.parts.iter().flat_map(|part| &part.ground).filter(|_| reaches).map(|ground| ground.occluder(zero));
-            return floor.without_solids(&Vec::from_iter(grounds.chain([Occluder::mesh::<f64>(vertices, triangles)])));
+            return floor.without_solids(&[Occluder::mesh::<f64>(vertices, triangles)]);
         }
         let local = |point: DVec2| (point - zero.truncate()).to_array();
         let mut solids = self.occluders(origin);

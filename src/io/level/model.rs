@@ -105,6 +105,16 @@ impl Level {
         Ok(scene)
     }
 
+    /// Why [`Level::PLAN_HEIGHT`] will not do for 2D positions in it, if it will not. The words follow the level's name.
+    pub fn plan_height_fault(&self) -> Option<String> {
+        let ([bottom, top], z) = (self.bounds().map(|corner| self.up.split(corner).1), Self::PLAN_HEIGHT);
+        if self.is_terrain() {
+            return Some(format!("is terrain from z = {bottom} to {top}, so what stands on it needs a z of its own"));
+        }
+        let fault = format!("reaches from z = {bottom} to {top}, so it would hide nothing from eyes at z = {z}");
+        (!self.is_plan && (z <= bottom || top <= z)).then_some(fault)
+    }
+
     pub(super) fn is_terrain(&self) -> bool {
         self.parts.iter().any(|part| part.ground.is_some())
     }

@@ -116,7 +116,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub(super) fn recording_options(&self) -> RecordingOptions {
+    pub(super) fn recording_options(&self) -> Result<RecordingOptions> {
         let options = RecordingOptions::new().with_body_above(self.body_above);
         let options = self.columns.iter().fold(options, RecordingOptions::with_columns);
         let options = self.unit.into_iter().fold(options, RecordingOptions::with_unit);
@@ -130,8 +130,9 @@ impl Replay {
         let options = self.angle_sense.into_iter().fold(options, RecordingOptions::with_angle_sense);
         let options = self.siting.reading.up.into_iter().fold(options, RecordingOptions::with_up);
         let options = self.siting.eye_height.into_iter().fold(options, RecordingOptions::with_eye_height);
-        let options = self.siting.wrap.iter().fold(options, |options, &(axis, bounds)| options.with_wrap(axis, bounds));
-        self.smoothing.into_iter().fold(options, RecordingOptions::with_smoothing)
+        let options =
+            self.siting.wraps()?.iter().fold(options, |options, &(axis, bounds)| options.with_wrap(axis, bounds));
+        Ok(self.smoothing.into_iter().fold(options, RecordingOptions::with_smoothing))
     }
 
     /// Everything but the level.

@@ -95,7 +95,7 @@ impl Replay {
     }
 
     fn open(&self) -> Result<replay::Replay> {
-        let recording = Recording::open(&self.recording, &self.recording_options())?;
+        let recording = Recording::open(&self.recording, &self.recording_options()?)?;
         let (path, reading) = (self.siting.level_path(), &self.siting.reading);
         let mut options = self.replay_options()?;
         if path.is_none() && recording.geometry_wkt().is_some() {

@@ -6,7 +6,8 @@ const search = element("search");
 /** What is typed for the letters that Unicode does not take apart. */
 const TYPED = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ħ: "h", ß: "ss", æ: "ae", œ: "oe", þ: "th", "’": "'" };
 /** Without letter case and accents. */
-const plain = (text) => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/./gu, (it) => TYPED[it] ?? it);
+const plain = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/./gu, (it) => TYPED[it] ?? it);
 const spellings = data.names.map((name, who) => [name, data.ids[who]].map((text) => ({ text, plain: plain(text) })));
 
 /** Those whose id or name is the query, and then those where it starts so or holds it. Signs follow people. */

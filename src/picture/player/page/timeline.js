@@ -1,4 +1,4 @@
-// The slider's stops: one for each frame that is drawn, some for each empty stretch, and one for the frame that ends it.
+// The slider's stops: one for each drawn frame, some for each empty stretch, and one for the frame that ends that.
 
 /**
  * Each has a `time` and the `index` of its frame. In an empty stretch that is the frame before, and `isGap` is set.
