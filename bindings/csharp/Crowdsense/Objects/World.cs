@@ -188,7 +188,7 @@ public sealed partial class World : IDisposable
         if (isTicking || isRaising) throw new InvalidOperationException("The last tick has not been completed.");
         if (!(seconds >= 0 && double.IsFinite(seconds)))
         {
-            throw new ArgumentOutOfRangeException(nameof(seconds), seconds, "A tick's time must be finite, and at least 0.");
+            throw new ArgumentOutOfRangeException(nameof(seconds), seconds, "They must be finite, and at least 0.");
         }
         Copy(Live(ref sensors), frame.Sensors);
         Copy(Live(ref targets), frame.Targets);

@@ -65,7 +65,8 @@ namespace CrowdsenseUnity
         public Contact ContactWith(CrowdsenseTarget target) =>
             Sensor == null || target.Target == null ? default : Sensor.ContactWith(target.Target);
 
-        private protected override void Join(World world) => (sensor = world.AddSensor(FullFovDegrees, Range)).Tag = this;
+        private protected override void Join(World world) =>
+            (sensor = world.AddSensor(FullFovDegrees, Range)).Tag = this;
 
         private protected override void Push()
         {
