@@ -80,7 +80,7 @@ def long_calls() -> dict[str, Callable[[], object]]:
         cs.Sight.crowd(cs.Observers(random.uniform(0, 300, (200_000, 2)), None, 360, 40, filter=0)),
     )
     ring = cs.Occluder.polygon([[290, 290], [291, 290], [291, 291], [290, 291]], transmission=0)
-    thicket = cs.Occluder.walls(random.uniform(0, 300, (100_000, 1, 2)) + [[0], [0.01]])
+    thicket = cs.Occluder.walls(random.uniform(0, 300, (100_000, 1, 2)) + np.array([[0], [0.01]]))
     sealed, ear = cs.Scene([*thicket, ring], up="z"), cs.Listeners([290.5, 290.5])
     siren = cs.Noises([0, 0], level=200)
     snapshot = cs.Snapshot(forest, eyes, cs.Engine().see(forest, eyes))

@@ -127,11 +127,13 @@ def only_present(table: Table) -> Table:
     """The table without the rows that its column `present` rules out."""
     if "present" not in table.columns:
         return table
-    if isinstance(table, dd.DataFrame):
-        # Dask's optimiser would move a plain filter past the shuffle, and fail.
-        kept: dd.DataFrame = table.map_partitions(only_present, meta=table._meta)
-        return kept
-    return table[table["present"].to_numpy(np.float64, na_value=1) != 0]
+    # Dask's optimiser would move a plain filter past the shuffle, and fail.
+    kept: Table = (
+        table.map_partitions(only_present, meta=table._meta)
+        if isinstance(table, dd.DataFrame)
+        else table[table["present"].to_numpy(np.float64, na_value=1) != 0]
+    )
+    return kept
 
 
 def values(column: "pd.Series[Any]") -> NDArray[Any]:
