@@ -188,8 +188,8 @@ def test_a_worker_that_is_stopped_midway(client: Client, tmp_path: Path) -> None
 def test_rows_that_are_not_present_are_nobody_and_blank_cells_are_defaults() -> None:
     people = pd.DataFrame({"id": [1, 2, 3], "frame": 0, "x": [0, 1, np.nan], "y": 0.0, "fx": 1.0, "fy": 0.0})
     crowd = dd.from_pandas(people.assign(present=[True, True, False], hearing=[np.nan, 1, 1]), 1)
-    seen = csd.see(cs.Scene(), crowd, full_fov_degrees=90, range=5).compute(scheduler="sync")
+    seen = csd.see(cs.Scene(), crowd, full_fov_degrees=90, range=5).compute()
     assert seen[["observer", "target"]].to_numpy().tolist() == [[1, 2]]
     noises = dd.from_pandas(people.assign(radius=0.5, fx=np.nan, present=[1, 0, 0]), 1)
-    heard = csd.hear(cs.Scene(), crowd, noises).compute(scheduler="sync")
+    heard = csd.hear(cs.Scene(), crowd, noises).compute()
     assert heard[["listener", "noise"]].to_numpy().tolist() == [[1, 1], [2, 1]]
