@@ -224,7 +224,8 @@ impl Player {
         self.has_smoke |= smoke::is_in(snapshot.scene);
         let targets = snapshot.sight.targets();
         let own = targets.len() - snapshot.sight.further_targets().map_or(0, |further| further.len());
-        self.sees_people |= (0..own as u32).any(|row| targets.is_present(row) && targets.category(row) != 0);
+        self.sees_people =
+            self.sees_people || (0..own as u32).any(|row| targets.is_present(row) && targets.category(row) != 0);
         (self.eye_height, self.last_section) = (self.eye_height.or(crowd.eye_height), Some(section));
         (self.crowd_extent, self.wall_bounds) = (crowd_extent, wall_bounds);
         Ok(())

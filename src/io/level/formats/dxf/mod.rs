@@ -119,17 +119,18 @@ impl<'a> Reader<'a> {
     /// Adds an entity of a block that is placed so, by an insert on this layer.
     fn add(&mut self, entity: &Entity, (placement, layer): (&DAffine3, &str)) -> Result<(), Fault> {
         let layer = if entity.common.layer == INHERITS { layer } else { &entity.common.layer };
+        let capitals = layer.to_uppercase();
         // Freezing an insert's layer hides its whole block. Switching it off hides only what takes that layer.
-        let is_shown = entity.common.is_visible && !self.frozen.contains(&layer.to_uppercase());
+        let is_shown = entity.common.is_visible && !self.frozen.contains(&capitals);
         match (&entity.specific, trace(&entity.specific)) {
             (EntityType::Insert(_), _) | (_, Some(_)) if !is_shown => self.hidden += 1,
             (EntityType::Insert(insert), _) => self.insert(insert, (placement, layer))?,
-            (_, Some(_)) if self.off.contains(&layer.to_uppercase()) => self.hidden += 1,
+            (_, Some(_)) if self.off.contains(&capitals) => self.hidden += 1,
             (_, Some(corners)) => {
-                let bytes = Vec::from_iter(layer.chars().map(|letter| letter as u8));
-                let name = self.undecoded.map_or(layer.into(), |encoding| encoding.decode(&bytes).0);
-                let (part, plan) =
-                    (self.draft.part_named(&name), |corner| placement.transform_point3(corner).truncate());
+                let bytes = || Vec::from_iter(layer.chars().map(|letter| letter as u8));
+                let name = self.undecoded.map(|encoding| encoding.decode(&bytes()).0.into_owned());
+                let part = self.draft.part_named(name.as_deref().unwrap_or(layer));
+                let plan = |corner| placement.transform_point3(corner).truncate();
                 self.draft.add_outline(part, Outline::wall(corners.into_iter().map(plan).collect()))?;
             }
             (other, None) => self.unread += usize::from(may_be_a_wall(other)),
